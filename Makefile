@@ -1,0 +1,30 @@
+# With ROS 2 sourced, these use that ROS. Without, they install ROS 2 Jazzy's wheels into .venv.
+PYTHON ?= python3
+SAY ?= house
+VIDEO ?= soundrobot-run.mp4
+
+ifdef ROS_DISTRO
+  # The system's ROS was built against the system's Python packages, and against NumPy 1.
+  VENV_OPTIONS := --system-site-packages
+  PACKAGES := -e '.[sim,test]' 'numpy<2'
+else
+  PACKAGES := -e '.[ros,sim,test]'
+endif
+INSTALLED := .venv/installed-for-$(or $(ROS_DISTRO),wheels)
+
+.PHONY: run test install
+
+run: $(INSTALLED)
+	.venv/bin/soundrobot sim --say '$(SAY)' --video '$(VIDEO)'
+
+test: $(INSTALLED)
+	.venv/bin/python -m pytest
+
+install: $(INSTALLED)
+
+# The wheels and a sourced ROS must never mix, so a change from one to the other starts afresh.
+$(INSTALLED): setup.cfg setup.py
+	$(PYTHON) -m venv $(VENV_OPTIONS) $(if $(filter-out $@,$(wildcard .venv/installed-for-*)),--clear) .venv
+	.venv/bin/python -m pip install --upgrade pip
+	.venv/bin/python -m pip install $(PACKAGES)
+	touch $@

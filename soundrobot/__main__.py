@@ -1,0 +1,3 @@
+from soundrobot.cli.main import main
+
+main()

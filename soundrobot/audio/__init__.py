@@ -1,0 +1,1 @@
+"""Sound sources, framing, microphone arrays, the trigger and features."""

@@ -1,0 +1,43 @@
+"""Features for the networks. Training and the robot both call these."""
+
+from functools import cache
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from soundrobot.core.settings import Settings
+from soundrobot.core.types import SAMPLE_RATE, Array
+
+
+class LogMelSettings(Settings):
+    bands: int = 80
+    window_samples: int = 400
+    hop_samples: int = 160
+    range_db: float = 70.0
+
+
+def log_mel(clip: Array, settings: LogMelSettings) -> Array:
+    """Whisper's spectrogram, as (bands, frames), but relative to the clip's peak so that level does not matter.
+
+    Channels add in power. Adding their samples would cancel some frequencies.
+    """
+    window, weights = _analysis(settings.bands, settings.window_samples)
+    channels = np.pad(clip.reshape(len(clip), -1).T, [(0, 0), (len(window) // 2,) * 2], "reflect")
+    frames = sliding_window_view(channels, len(window), axis=1)[:, : len(clip) : settings.hop_samples]
+    spectra = np.fft.rfft(frames * window)
+    bels = np.log10(weights @ (spectra.real**2 + spectra.imag**2).sum(axis=0, dtype=np.float32).T + 1e-20)
+    scaled: Array = (np.maximum(bels - bels.max(), -settings.range_db / 10) + 5) / 4
+    return scaled.astype(np.float32)
+
+
+@cache
+def _analysis(bands: int, window_samples: int) -> tuple[Array, Array]:
+    """A Hann window, and Slaney's mel filters: linear up to 1 kHz, which is mel 15, and logarithmic above."""
+    step = np.log(6.4) / 27
+    mels = np.linspace(0, 15 + np.log(SAMPLE_RATE / 2 / 1000) / step, bands + 2)
+    edges_hz = np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp(step * (mels - 15)))
+    bins_hz = np.fft.rfftfreq(window_samples, 1 / SAMPLE_RATE)
+    triangles = [
+        np.interp(bins_hz, edges, [0, 2 / (edges[2] - edges[0]), 0]) for edges in sliding_window_view(edges_hz, 3)
+    ]
+    return np.hanning(window_samples + 1)[:-1].astype(np.float32), np.array(triangles, np.float32)

@@ -1,0 +1,71 @@
+"""Audio files of any format and rate, as 16 kHz floats."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import soundfile
+import soxr
+
+from soundrobot.audio.arrays import MicrophoneArray
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.records import AudioBlock
+from soundrobot.core.types import SAMPLE_RATE, Array
+
+MAX_CHANNELS = 32
+RATES_HZ = (4_000, 384_000)
+
+
+def open_audio(path: Path) -> soundfile.SoundFile:
+    if not path.exists():
+        raise SoundrobotError(f"There is no file {path}.")
+    if path.is_dir():
+        raise SoundrobotError(f"{path} is a folder, not an audio file.")
+    if path.is_file() and path.stat().st_size == 0:
+        raise SoundrobotError(f"{path} is empty.")
+    try:
+        file = soundfile.SoundFile(path)
+    except soundfile.LibsndfileError as error:
+        raise SoundrobotError(
+            f"{path} is not audio that can be read (WAV, FLAC, Ogg or MP3): {error.error_string}"
+        ) from error
+    if file.frames == 0:
+        raise SoundrobotError(f"{path} is empty: it holds no samples.")
+    if file.channels > MAX_CHANNELS or not RATES_HZ[0] <= file.samplerate <= RATES_HZ[1]:
+        raise SoundrobotError(
+            f"{path} has {file.channels} channels at {file.samplerate} Hz. "
+            f"The limits are {MAX_CHANNELS} channels and {RATES_HZ[0]}-{RATES_HZ[1]} Hz."
+        )
+    return file
+
+
+def stream_audio(path: Path) -> Iterator[Array]:
+    """Yields about a second at a time, as (samples, channels), so memory does not grow with the file."""
+    with open_audio(path) as file:
+        resampler = soxr.ResampleStream(file.samplerate, SAMPLE_RATE, file.channels)
+        ended = False
+        while not ended:
+            try:
+                chunk = file.read(file.samplerate, dtype="float32", always_2d=True)
+            except soundfile.LibsndfileError as error:
+                raise SoundrobotError(f"{path} is damaged: {error.error_string}") from error
+            ended = len(chunk) < file.samplerate
+            # One NaN would spread through the resampler's whole filter.
+            yield resampler.resample_chunk(np.nan_to_num(chunk, posinf=0.0, neginf=0.0), last=ended)
+
+
+def read_audio(path: Path) -> Array:
+    return np.concatenate(list(stream_audio(path)))
+
+
+def read_mono(path: Path) -> Array:
+    mono: Array = read_audio(path).mean(axis=1)
+    return mono
+
+
+def file_blocks(path: Path, array: MicrophoneArray | None) -> Iterator[AudioBlock]:
+    """Stamped from the file's start. With an array, one column for each of its microphones."""
+    position = 0
+    for samples in stream_audio(path):
+        yield AudioBlock(array.pick(samples, path) if array else samples, position / SAMPLE_RATE)
+        position += len(samples)

@@ -1,0 +1,53 @@
+"""Cuts a stream into fixed chunks and frames, so that results do not depend on the size of its blocks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from soundrobot.core.records import AudioBlock
+from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
+
+CHUNK_S = 0.05
+CHUNK_SAMPLES = samples_in(CHUNK_S)
+_STAMP_JITTER_S = 0.02
+
+
+@dataclass(frozen=True)
+class Chunk:
+    samples: Array
+    start_s: float
+    spectra: Array  # (frame, channel, bin). The last frame ends with the chunk.
+    follows_gap: bool
+
+
+class Framer:
+    def __init__(self, window_samples: int, frames_a_chunk: int) -> None:
+        hop = CHUNK_SAMPLES // frames_a_chunk
+        self.frequencies_hz = np.fft.rfftfreq(window_samples, 1 / SAMPLE_RATE)
+        window = np.hanning(window_samples + 2)[1:-1]
+        self._window = (window / np.linalg.norm(window)).astype(np.float32)
+        self._overlap = window_samples - hop
+        self._frames = hop * np.arange(frames_a_chunk)[:, None] + np.arange(window_samples)
+        self._held = np.zeros((0, 0), np.float32)
+        self._expected_s: float | None = None
+        self._after_gap = False
+        self.gaps = 0
+
+    def push(self, block: AudioBlock) -> Iterator[Chunk]:
+        samples = np.clip(np.nan_to_num(block.samples), -1e6, 1e6).astype(np.float32)
+        if self._expected_s is None or not self._continues(block, self._expected_s):
+            self._after_gap = self._expected_s is not None
+            self.gaps += self._after_gap
+            self._held = np.zeros((self._overlap, samples.shape[1]), np.float32)
+        self._expected_s = block.end_s
+        self._held = np.concatenate([self._held, samples])
+        while len(self._held) >= self._overlap + CHUNK_SAMPLES:
+            start_s = block.end_s - (len(self._held) - self._overlap) / SAMPLE_RATE
+            spectra = np.fft.rfft(self._held[self._frames].transpose(0, 2, 1) * self._window)
+            chunk = Chunk(self._held[self._overlap : self._overlap + CHUNK_SAMPLES], start_s, spectra, self._after_gap)
+            self._held, self._after_gap = self._held[CHUNK_SAMPLES:], False
+            yield chunk
+
+    def _continues(self, block: AudioBlock, expected_s: float) -> bool:
+        return abs(block.start_s - expected_s) < _STAMP_JITTER_S and block.samples.shape[1] == self._held.shape[1]

@@ -1,0 +1,109 @@
+"""How each microphone of an array responds to a distant sound from any direction."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+from soundrobot.audio.arrays import MicrophoneArray
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.types import Array
+
+SOUND_SPEED_M_S = 343.0
+
+
+def unit_vectors(azimuths_rad: Array, elevations_rad: Array | float = 0.0) -> Array:
+    level = np.cos(elevations_rad)
+    return np.stack(
+        np.broadcast_arrays(level * np.cos(azimuths_rad), level * np.sin(azimuths_rad), np.sin(elevations_rad)), -1
+    )
+
+
+class ArrayResponse:
+    def __init__(self, array: MicrophoneArray, frequencies_hz: Array) -> None:
+        cos, sin = math.cos(math.radians(array.yaw_deg)), math.sin(math.radians(array.yaw_deg))
+        self._into_array = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+        self._model: _Bare | _Sphere | _Measured
+        if array.hrir:
+            self._model = _Measured(array.hrir, len(array.microphones_m), frequencies_hz)
+        else:
+            self._model = (_Sphere if array.baffle == "sphere" else _Bare)(array.positions_m, frequencies_hz)
+
+    def toward(self, directions: Array) -> Array:
+        """Unit vectors in the robot's frame, to complex gains as (direction, microphone, frequency)."""
+        return self._model.toward(directions @ self._into_array)
+
+
+def delays_to_gains(delays_s: Array, frequencies_hz: Array) -> Array:
+    phases = (-2 * np.pi * delays_s[..., None] * frequencies_hz).astype(np.float32)
+    gains: Array = np.cos(phases) + 1j * np.sin(phases)
+    return gains
+
+
+class _Bare:
+    def __init__(self, positions_m: Array, frequencies_hz: Array) -> None:
+        self._positions_m, self._frequencies_hz = positions_m, frequencies_hz
+
+    def toward(self, directions: Array) -> Array:
+        return delays_to_gains(-directions @ self._positions_m.T / SOUND_SPEED_M_S, self._frequencies_hz)
+
+
+class _Sphere:
+    """Rayleigh's series for a plane wave on a rigid sphere. Its delay is half as long again at low frequencies."""
+
+    def __init__(self, positions_m: Array, frequencies_hz: Array) -> None:
+        radii_m = np.linalg.norm(positions_m, axis=1, keepdims=True)
+        self._outward = positions_m / np.maximum(radii_m, 1e-9)
+        size = np.maximum(2 * np.pi * frequencies_hz * radii_m.mean() / SOUND_SPEED_M_S, 0.01)
+        # Spherical Hankel functions of the second kind, from order -1 upward.
+        below, hankel = np.exp(-1j * size) / size, 1j * np.exp(-1j * size) / size
+        terms = []
+        for order in range(int(size.max()) + 12):
+            slope = below - (order + 1) / size * hankel
+            needed = order < size + 12
+            terms.append(needed * (2 * order + 1) * 1j ** (order - 1) / (size**2 * slope))
+            below, hankel = hankel, np.where(needed, (2 * order + 1) / size * hankel - below, 1.0)
+        self._terms = np.array(terms, np.complex64)
+
+    def toward(self, directions: Array) -> Array:
+        legendre = np.polynomial.legendre.legvander(directions @ self._outward.T, len(self._terms) - 1)
+        gains: Array = legendre.astype(np.complex64) @ self._terms
+        return gains
+
+
+class _Measured:
+    """Responses from a SOFA file, blended between the two nearest measured directions."""
+
+    def __init__(self, path: Path, microphones: int, frequencies_hz: Array) -> None:
+        import h5py  # Slow to import, and few arrays need it.
+
+        try:
+            with h5py.File(path) as sofa:
+                kind = np.bytes_(sofa.attrs["SOFAConventions"]).decode()
+                if kind != "SimpleFreeFieldHRIR":
+                    raise SoundrobotError(f"{path} is a SOFA file of kind {kind}; SimpleFreeFieldHRIR is needed.")
+                impulses, rate_hz, delays = sofa["Data.IR"][:], sofa["Data.SamplingRate"][0], sofa["Data.Delay"][:]
+                places, cartesian = (
+                    sofa["SourcePosition"][:],
+                    np.bytes_(sofa["SourcePosition"].attrs["Type"]) == b"cartesian",
+                )
+        except (OSError, KeyError) as error:
+            raise SoundrobotError(f"Cannot read {path} as a SOFA file: it is missing, or of another format.") from error
+        if impulses.shape[1] != microphones:
+            raise SoundrobotError(f"{path} has {impulses.shape[1]} microphones, but the array has {microphones}.")
+        vectors = places if cartesian else unit_vectors(*np.radians(places[:, :2].T))
+        self._directions = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        spectra = impulses.astype(np.complex64) @ delays_to_gains(
+            np.arange(impulses.shape[2]) / rate_hz, frequencies_hz
+        )
+        self._gains = spectra * delays_to_gains(delays / rate_hz, frequencies_hz)
+
+    def toward(self, directions: Array) -> Array:
+        angles = np.arccos(np.clip(directions @ self._directions.T, -1, 1))
+        nearest = np.argsort(angles, axis=1)[:, :2]
+        near, far = np.take_along_axis(angles, nearest, axis=1).T
+        first, second = self._gains[nearest[:, 0]], self._gains[nearest[:, 1]]
+        gains: Array = first * np.exp(
+            1j * np.angle(second * first.conj()) * (near / (near + far + 1e-9))[:, None, None]
+        )
+        return gains

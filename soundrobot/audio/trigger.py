@@ -1,0 +1,129 @@
+"""Finds when each sound starts and ends, from its power over the noise floor."""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+from pydantic import Field
+
+from soundrobot.audio.framing import CHUNK_S, Chunk
+from soundrobot.audio.gammatone import gammatone_weights
+from soundrobot.audio.noise_floor import NoiseFloor
+from soundrobot.core.settings import Settings
+from soundrobot.core.types import Array
+
+_BANDS = 14
+# A recording may begin in the middle of a word, so the floor is not known until some of it has passed.
+PRIMING_S = 1.0
+_ECHO_DECAY_DB_S = 25.0
+_SMOOTHED_FRAMES = 3
+
+
+class TriggerSettings(Settings):
+    start_db: float = Field(8.0, gt=0, description="A sound starts this far above the noise floor")
+    hold_db: float = Field(5.5, gt=0, description="It lasts while it is this far above the floor")
+    hold_share: float = Field(0.45, ge=0, lt=1, description="and above this share of its peak, in dB over the floor")
+    range_db: float = Field(26.0, gt=0, description="and within this of its peak")
+    quiet_s: float = Field(0.26, gt=0, le=1, description="It is over after this much quiet")
+    shortest_s: float = Field(0.04, ge=0)
+    longest_s: float = Field(10.0, ge=3, le=20, description="A longer sound is reported in pieces")
+
+
+@dataclass(frozen=True)
+class Interval:
+    start_s: float
+    end_s: float
+    whole: bool = True  # False when it was cut, by its length or by lost audio
+
+
+class Trigger:
+    def __init__(self, settings: TriggerSettings, frequencies_hz: Array) -> None:
+        self._settings = settings
+        self._weights = gammatone_weights(frequencies_hz, _BANDS, 180, 5500).T
+        self._floor = NoiseFloor(_BANDS)
+        self._priming: list[tuple[Chunk, Array]] | None = []
+        self._recent: deque[float] = deque(maxlen=_SMOOTHED_FRAMES)
+        self._frames: list[tuple[float, float]] = []  # The open sound's times and levels
+        self._peak_db = self._echo_db = self._loud_s = self._cut_s = -math.inf
+        self.level_db = -math.inf
+
+    @property
+    def active(self) -> bool:
+        return bool(self._frames)
+
+    @property
+    def floor_db(self) -> float:
+        return 10 * math.log10(self._floor.power.mean())
+
+    def so_far(self) -> Interval | None:
+        """The sound that is under way."""
+        threshold_db = self._hold_threshold_db()
+        loud_s = np.array([time_s for time_s, level_db in self._frames if level_db >= threshold_db])
+        if not len(loud_s):
+            return None
+        # Something faint that came before a pause is no part of a louder sound.
+        pauses = np.flatnonzero(np.diff(loud_s) > self._settings.quiet_s)
+        start_s = float(loud_s[pauses[-1] + 1 if len(pauses) else 0]) - 0.02
+        return Interval(start_s, float(loud_s[-1]), whole=start_s > self._cut_s + self._settings.quiet_s)
+
+    def update(self, chunk: Chunk) -> list[Interval]:
+        """Returns the sounds that ended."""
+        power = (chunk.spectra.real**2 + chunk.spectra.imag**2).mean(axis=1) @ self._weights
+        self._floor.update(power.mean(axis=0))
+        self.level_db = 10 * math.log10(power.mean() + 1e-14)
+        if self._priming is None:
+            return self._follow(chunk, power)
+        self._priming.append((chunk, power))
+        return self._end_priming() if len(self._priming) * CHUNK_S >= PRIMING_S else []
+
+    def flush(self) -> list[Interval]:
+        """Ends the stream."""
+        if self._priming:
+            # A file that short may hold nothing but its word.
+            self._floor.power = np.min([power.mean(axis=0) for _, power in self._priming], axis=0) + 1e-14
+        return self._end_priming() + self._close()
+
+    def _end_priming(self) -> list[Interval]:
+        held, self._priming = self._priming or [], None
+        return [interval for chunk, power in held for interval in self._follow(chunk, power)]
+
+    def _follow(self, chunk: Chunk, power: Array) -> list[Interval]:
+        ended = self._cut(chunk.start_s) if chunk.follows_gap else []
+        # A band that the background leaves empty must not make a whisper of a sound look loud.
+        floor = self._floor.power + 0.01 * self._floor.power.mean()
+        frame_s = CHUNK_S / len(power)
+        for number, ratio in enumerate((power / floor).mean(axis=1).tolist()):
+            self._recent.append(ratio)
+            level_db = 10 * math.log10(sum(self._recent) / len(self._recent) + 1e-9)
+            ended += self._step(chunk.start_s + number * frame_s, level_db, frame_s)
+        return ended
+
+    def _step(self, time_s: float, level_db: float, frame_s: float) -> list[Interval]:
+        settings = self._settings
+        if not self._frames:
+            self._echo_db -= _ECHO_DECAY_DB_S * frame_s
+            if level_db < max(settings.start_db, self._echo_db):
+                return []
+        self._frames.append((time_s, level_db))
+        self._peak_db = max(self._peak_db, level_db)
+        if level_db >= self._hold_threshold_db():
+            self._loud_s = time_s
+        if time_s - self._loud_s >= settings.quiet_s:
+            return self._close()
+        return self._cut(time_s) if time_s - self._frames[0][0] >= settings.longest_s else []
+
+    def _hold_threshold_db(self) -> float:
+        settings = self._settings
+        above_floor_db = min(settings.hold_db, settings.start_db)
+        return max(above_floor_db, settings.hold_share * self._peak_db, self._peak_db - settings.range_db)
+
+    def _cut(self, time_s: float) -> list[Interval]:
+        self._cut_s = time_s
+        return [Interval(interval.start_s, interval.end_s, whole=False) for interval in self._close()]
+
+    def _close(self) -> list[Interval]:
+        interval = self.so_far()
+        self._echo_db = self._hold_threshold_db() + 3
+        self._frames, self._peak_db = [], -math.inf
+        return [interval] if interval and interval.end_s - interval.start_s >= self._settings.shortest_s else []

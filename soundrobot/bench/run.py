@@ -1,0 +1,34 @@
+"""What every benchmark is given."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.runtime.settings import StackSettings
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Run:
+    settings: StackSettings
+    data_folder: Path | None
+    count: int | None
+    seed: int
+
+    @property
+    def data(self) -> Path:
+        if self.data_folder is None:
+            raise SoundrobotError("This benchmark needs recordings: give --data FOLDER, or set SOUNDROBOT_DATA.")
+        return self.data_folder
+
+    def rng(self, trial: int = 0) -> np.random.Generator:
+        """The first number keeps these layouts apart from any that training drew."""
+        return np.random.default_rng([2**32 - 1, self.seed, trial])
+
+    def some(self, items: Sequence[Item], count: int | None) -> list[Item]:
+        return [items[index] for index in self.rng().permutation(len(items))[:count]]

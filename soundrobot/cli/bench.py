@@ -1,0 +1,33 @@
+"""`soundrobot bench`"""
+
+import importlib
+import json
+from enum import Enum
+from typing import Annotated
+
+from typer import Argument, Option
+
+from soundrobot.cli import options
+
+Benchmark = Enum(
+    "Benchmark",
+    {name: name for name in ("words", "false-starts", "bearings", "policy", "rooms", "go-to", "in-a-row", "graph")},
+)  # type: ignore[misc]
+
+
+def bench(
+    name: Annotated[Benchmark, Argument(help="Which figures to measure.")],
+    data: options.Data = None,
+    count: Annotated[int | None, Option(metavar="N", min=1, help="Fewer trials than the published figure has.")] = None,
+    seed: options.Seed = 0,
+    model: options.Model = None,
+    config: options.Config = None,
+    json_lines: options.Json = False,
+) -> None:
+    """Reproduce published figures."""
+    from soundrobot.bench.run import Run
+    from soundrobot.runtime.settings import resolve
+
+    measure = importlib.import_module(f"soundrobot.bench.{name.value.replace('-', '_')}").measure
+    for figure in measure(Run(resolve(config, {"model": model}), data, count, seed)):
+        print(json.dumps(figure.summary()) if json_lines else figure, flush=True)

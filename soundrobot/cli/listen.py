@@ -1,0 +1,32 @@
+"""`soundrobot listen`"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from soundrobot.cli import options
+
+
+def listen(
+    source: Annotated[
+        Path | None, Argument(metavar="[FILE|BAG]", help="Without one, listens to the microphone.")
+    ] = None,
+    device: options.Device = None,
+    array: options.Array = None,
+    vocabulary: options.Vocabulary = None,
+    config: options.Config = None,
+    json_lines: options.Json = False,
+) -> None:
+    """Print each sound heard. Needs no ROS."""
+    from soundrobot.bags.sources import sounds_in
+    from soundrobot.runtime.reports import describe_sound, sound_summary
+    from soundrobot.runtime.settings import resolve
+
+    silent = True
+    for sound in sounds_in(source, resolve(config, {"device": device, "array": array, "vocabulary": vocabulary})):
+        print(json.dumps(sound_summary(sound)) if json_lines else describe_sound(sound), flush=True)
+        silent = False
+    if silent and not json_lines:
+        print("Nothing rose above the background noise.")

@@ -1,0 +1,48 @@
+"""`soundrobot`. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import os
+import sys
+
+import typer
+
+from soundrobot.cli.bench import bench
+from soundrobot.cli.launch_arguments import launch_arguments
+from soundrobot.cli.listen import listen
+from soundrobot.cli.sim import sim
+from soundrobot.cli.train import train
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.runtime.lifetime import REPORTED_FAULT
+
+app = typer.Typer(
+    help="Ears for a robot.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (sim, listen, train, bench):
+    app.command()(command)
+app.command(hidden=True)(launch_arguments)
+
+_EXTRAS = {
+    **dict.fromkeys(["pybullet", "pyroomacoustics", "gymnasium", "scipy"], "sim"),
+    **dict.fromkeys(["torch", "transformers", "onnx", "onnxscript", "piper", "wordfreq", "huggingface_hub"], "train"),
+}
+
+
+def main() -> None:
+    try:
+        app(prog_name="soundrobot")
+    except SoundrobotError as error:
+        _fail(str(error))
+    except ModuleNotFoundError as error:
+        if error.name not in _EXTRAS:
+            raise
+        _fail(f"This command needs {error.name}. Install the `{_EXTRAS[error.name]}` extra, as the README shows.")
+    except OSError as error:
+        _fail(f"{os.fspath(error.filename)}: {error.strerror}." if error.filename else str(error))
+
+
+def _fail(message: str) -> None:
+    print(f"soundrobot: {message}", file=sys.stderr)
+    raise SystemExit(REPORTED_FAULT)

@@ -1,0 +1,59 @@
+"""`soundrobot sim`"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+from soundrobot.cli import options
+
+
+def sim(
+    robot: Annotated[str | None, Option(metavar="NAME", help="The robot: turtlebot.")] = None,
+    say: Annotated[
+        list[str] | None, Option(metavar="FILE|WORD", help="Say this in the room. Repeat it for several, in turn.")
+    ] = None,
+    from_deg: Annotated[
+        float | None, Option(metavar="A", help="The talker's bearing from the robot. Left is positive; 30 by default.")
+    ] = None,
+    array: options.Array = None,
+    vocabulary: options.Vocabulary = None,
+    model: options.Model = None,
+    device: options.Device = None,
+    seed: Annotated[int | None, Option(metavar="N", help="Chooses the layout, the colours and the noise.")] = None,
+    headless: Annotated[bool, Option("--headless", help="Open no window, even with a display.")] = False,
+    video: Annotated[Path | None, Option(metavar="FILE", help="Write a video of the run (.mp4 or .avi).")] = None,
+    record: Annotated[Path | None, Option(metavar="BAG", help="Record every topic to this new bag.")] = None,
+    config: options.Config = None,
+    json_lines: options.Json = False,
+    describe_graph: Annotated[
+        str | None, Option(hidden=True, help="Print the graph for this namespace, and start nothing.")
+    ] = None,
+) -> None:
+    """Run the ROS 2 graph on a simulated robot.
+
+    With --say, the run ends when the last task does. Without, it listens to your microphone.
+    """
+    from soundrobot.runtime.graph import simulation_graph
+    from soundrobot.runtime.namespaces import claim_namespace
+    from soundrobot.runtime.settings import resolve
+    from soundrobot.runtime.supervisor import supervise
+    from soundrobot.sim.preparation import prepare
+
+    overrides = {
+
+            "robot": robot,
+            "array": array,
+            "vocabulary": vocabulary,
+            "model": model,
+            "device": device,
+            "record": record
+        ,
+        "sim.say": say or None, "sim.from_deg": from_deg, "sim.seed": seed, "sim.video": video,
+        "sim.headless": headless or None, "sim.json_lines": json_lines or None,
+    }
+    graph = simulation_graph(prepare(resolve(config, overrides)), describe_graph or claim_namespace())
+    if not describe_graph:
+        raise Exit(supervise(graph))
+    print(json.dumps({"commands": graph.commands(), "environment": graph.environment}))

@@ -1,0 +1,27 @@
+"""`soundrobot train`"""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from soundrobot.cli import options
+
+
+def train(
+    recipe: Annotated[str, Argument(help="encoder, policy or a YAML file.")],
+    data: options.Data = None,
+    work: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Where checkpoints and the model go. By default, runs/RECIPE.")
+    ] = None,
+    seed: options.Seed = 0,
+) -> None:
+    """Train a model. Run it again after a kill, and it carries on."""
+    from soundrobot.training.recipes import train as run_recipe
+
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
+    logging.getLogger("soundrobot").setLevel(logging.INFO)
+    folder = work or Path("runs") / Path(recipe).stem
+    run_recipe(recipe, data, folder, folder / "model", seed)
+    print(f"The model is in {folder / 'model'}")

@@ -1,0 +1,20 @@
+"""From the camera's picture to the policy's input."""
+
+import cv2
+import numpy as np
+
+from soundrobot.core.settings import Settings
+from soundrobot.core.types import Array
+
+
+class ImageSettings(Settings):
+    width: int = 128
+    height: int = 96
+    # Nothing on the floor appears in the top quarter, until the robot is nearer than it ever goes.
+    first_row: int = 24
+
+
+def prepare_image(rgb: Array, settings: ImageSettings) -> Array:
+    """Gives uint8, as (rows, columns, colour)."""
+    resized = cv2.resize(rgb, (settings.width, settings.height), interpolation=cv2.INTER_AREA)
+    return np.ascontiguousarray(resized[settings.first_row :])

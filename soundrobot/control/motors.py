@@ -1,0 +1,91 @@
+"""The last word on what the wheels do: limits, the obstacle stop and time-outs."""
+
+import math
+
+from pydantic import Field
+
+from soundrobot.control.actions import clamp
+from soundrobot.control.body import TICK_S, Body
+from soundrobot.control.guard import Guard
+from soundrobot.control.obstacles import Obstacles
+from soundrobot.core.freshness import Freshness
+from soundrobot.core.poses import Odometer
+from soundrobot.core.records import STILL, Odometry, Scan, Velocity
+from soundrobot.core.settings import Settings
+
+# The driver holds the last velocity for ever, so silence is not a stop.
+_ZEROS_BEFORE_IDLE = 10
+_FEWEST_READINGS = 10
+
+
+class MotorSettings(Settings):
+    # At the lidar's height, the cone is 66 mm narrower on each side than at its base.
+    margin_m: float = Field(0.075, ge=0, le=0.3)
+    motion_timeout_s: float = Field(0.25, gt=0, le=2)
+    odometry_timeout_s: float = Field(0.3, gt=0, le=2)
+    scan_timeout_s: float = Field(0.42, gt=0, le=2)
+
+
+class Motors:
+    def __init__(self, body: Body, settings: MotorSettings) -> None:
+        self._body = body
+        self._guard = Guard(body.footprint, settings.margin_m)
+        self._obstacles = Obstacles(body.lidar)
+        self._odometer = Odometer()
+        self._inputs = Freshness(
+            {
+                "motion": settings.motion_timeout_s,
+                "odometry": settings.odometry_timeout_s,
+                "scan": settings.scan_timeout_s,
+            }
+        )
+        self._wanted = self._sent = STILL
+        self._sent_s = -math.inf
+        self._zeros_left = _ZEROS_BEFORE_IDLE
+        self.held_by: list[str] = []
+
+    def on_motion(self, wanted: Velocity, now_s: float) -> None:
+        self._wanted = wanted
+        self._inputs.arrived("motion", now_s)
+
+    def on_odometry(self, odometry: Odometry, now_s: float) -> None:
+        self._odometer.update(odometry.pose, odometry.stamp_s)
+        self._inputs.arrived("odometry", now_s)
+
+    def on_scan(self, scan: Scan, now_s: float) -> None:
+        if len(scan.ranges_m) >= _FEWEST_READINGS and self._inputs.is_fresh("odometry", now_s):
+            self._obstacles.update(scan, self._odometer.pose, now_s)
+            self._inputs.arrived("scan", now_s)
+
+    def command(self, now_s: float) -> Velocity | None:
+        """What to send to the wheels, or None while idle, which leaves them to teleop."""
+        stale = self._inputs.stale(now_s)
+        self.held_by = [name for name in stale if name != "motion"]
+        self._zeros_left = max(-1, self._zeros_left - 1) if "motion" in stale else _ZEROS_BEFORE_IDLE
+        if stale or self._wanted == STILL:
+            self._sent = STILL
+        else:
+            limited = self._limited(min(2 * TICK_S, now_s - self._sent_s))
+            self._sent = self._guard.allow(limited, self._obstacles.around(self._odometer.pose))
+            if self._sent != limited:
+                self.held_by.append("obstacle")
+        self._sent_s = now_s
+        return self._sent if self._zeros_left >= 0 else None
+
+    def _limited(self, elapsed_s: float) -> Velocity:
+        body, wanted, sent = self._body, self._wanted, self._sent
+        return Velocity(
+            _ramp(
+                sent.forward_m_s, clamp(wanted.forward_m_s, body.max_speed_m_s), body.max_acceleration_m_s2 * elapsed_s
+            ),
+            _ramp(
+                sent.turn_rad_s,
+                clamp(wanted.turn_rad_s, body.max_turn_rad_s),
+                body.max_turn_acceleration_rad_s2 * elapsed_s,
+            ),
+        )
+
+
+def _ramp(present: float, wanted: float, largest_gain: float) -> float:
+    """Limits speeding up. Slowing down is never delayed."""
+    return clamp(wanted, (abs(present) if present * wanted > 0 else 0.0) + max(0.0, largest_gain))

@@ -1,0 +1,1 @@
+"""Records, angles, errors, settings and shipped files."""

@@ -1,0 +1,33 @@
+"""Finds the files that ship with the package. Nothing writes there."""
+
+from functools import cache
+from pathlib import Path
+
+from soundrobot.core.errors import SoundrobotError
+
+
+@cache
+def shipped_root() -> Path:
+    """The checkout for an editable install; `share/soundrobot` under pip or colcon."""
+    package = Path(__file__).resolve().parents[1]
+    for folder in (package.parent, *(prefix / "share" / "soundrobot" for prefix in package.parents)):
+        if (folder / "package.xml").is_file() and (folder / "resource" / "models").is_dir():
+            return folder
+    raise SoundrobotError(f"The models and configuration are missing beside {package}. Reinstall soundrobot.")
+
+
+def shipped_names(folder: str, suffix: str = "") -> list[str]:
+    return sorted(path.stem for path in (shipped_root() / folder).glob(f"*{suffix}"))
+
+
+def find(name: str | Path, kind: str, folder: str, suffix: str = "") -> Path:
+    """Resolves a shipped name, in any letter case, or else a user's path."""
+    names = shipped_names(folder, suffix)
+    if str(name).lower() in names:
+        return shipped_root() / folder / f"{str(name).lower()}{suffix}"
+    path = Path(name).expanduser()
+    if name and path.exists():
+        return path.resolve()
+    raise SoundrobotError(
+        f"Unknown {kind} '{name}': there is no such file, and the shipped ones are {', '.join(names)}."
+    )

@@ -1,0 +1,76 @@
+"""What the parts hand to each other. Times are seconds on the clock of whoever stamped them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from soundrobot.core.commands import Command
+from soundrobot.core.poses import Pose
+from soundrobot.core.types import SAMPLE_RATE, Array
+
+
+@dataclass(frozen=True)
+class AudioBlock:
+    samples: Array  # float32, full scale 1, as (samples, channels)
+    start_s: float
+
+    @property
+    def end_s(self) -> float:
+        return self.start_s + len(self.samples) / SAMPLE_RATE
+
+
+@dataclass(frozen=True)
+class Bearing:
+    azimuth_rad: float  # From the robot's forward axis, when it heard the sound
+    world_rad: float  # The same direction in `odom`
+    mirror_rad: float | None = None  # The azimuth that fits as well, where front and back cannot be told apart
+
+
+@dataclass(frozen=True)
+class Sound:
+    start_s: float
+    end_s: float
+    label: str | None
+    score: float
+    command: Command | None
+    bearing: Bearing | None = None
+
+
+@dataclass(frozen=True)
+class Task:
+    id: str
+    command: Command
+    sound: Sound | None = None
+
+
+Outcome = Literal["done", "not_found", "stopped", "replaced", "timed_out", "failed"]
+
+
+@dataclass(frozen=True)
+class TaskResult:
+    task_id: str
+    command: Command
+    outcome: Outcome
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Velocity:
+    forward_m_s: float = 0.0
+    turn_rad_s: float = 0.0
+
+
+STILL = Velocity()
+
+
+@dataclass(frozen=True)
+class Odometry:
+    pose: Pose
+    stamp_s: float
+
+
+@dataclass(frozen=True)
+class Scan:
+    """Only the valid readings. Every other direction is unknown."""
+
+    angles_rad: Array
+    ranges_m: Array

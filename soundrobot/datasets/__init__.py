@@ -1,0 +1,1 @@
+"""Public recordings, with the splits that keep test data out of training."""

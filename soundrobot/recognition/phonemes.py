@@ -1,0 +1,23 @@
+"""The sounds of English that the encoder tells apart."""
+
+import re
+
+BLANK = 0
+# One character each. Capitals are the diphthongs of day, my, now, go and boy.
+PHONEMES = "-iɪɛæɑɔʊuʌəɚAIWOYpbtdkɡfvθðszʃʒʧʤhmnŋlɹwj"
+
+_FROM_IPA = {
+    "eɪ": "A", "aɪ": "I", "aʊ": "W", "oʊ": "O", "ɔɪ": "Y", "tʃ": "ʧ", "dʒ": "ʤ", "iəɹ": "ɪɹ", "ɚɹ": "ɚ", "ɜɹ": "ɚ",
+    "ɜ": "ɚ", "ᵻ": "ɪ", "ɐ": "ə", "ɾ": "t", "ʔ": "t", "n̩": "ən", "o": "ɔ", "e": "ɛ", "a": "æ", "r": "ɹ", "x": "k",
+}
+_IPA = re.compile("|".join(_FROM_IPA))
+
+
+def from_ipa(ipa: str) -> str:
+    """Drops stress and length, and merges what speakers do not keep apart."""
+    merged = _IPA.sub(lambda match: _FROM_IPA[match[0]], re.sub("[ˈˌː]", "", ipa))
+    return "".join(symbol for symbol in merged if symbol in PHONEMES[1:])
+
+
+def to_ids(phonemes: str) -> list[int]:
+    return [PHONEMES.index(symbol) for symbol in phonemes]

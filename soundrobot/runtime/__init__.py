@@ -1,0 +1,1 @@
+"""The parts put together: as a ROS graph, or in one process."""

@@ -1,0 +1,61 @@
+"""The whole stack in one process, with no ROS: the same classes as the nodes, wired as the topics wire them."""
+
+from dataclasses import dataclass
+
+from soundrobot.control.behavior import Behavior
+from soundrobot.control.body import load_body
+from soundrobot.control.motors import Motors
+from soundrobot.control.pilot import Pilot
+from soundrobot.control.policy import Policy
+from soundrobot.control.skills import LatestPicture
+from soundrobot.core.commands import Command
+from soundrobot.core.records import AudioBlock, Odometry, Scan, Sound, Task, TaskResult, Velocity
+from soundrobot.runtime.hearing import Hearing
+from soundrobot.runtime.settings import StackSettings
+
+
+@dataclass(frozen=True)
+class Decisions:
+    task: Task | None
+    results: list[TaskResult]
+    velocity: Velocity | None
+
+
+class Agent:
+    def __init__(self, settings: StackSettings, hearing: Hearing, policy: Policy | None = None) -> None:
+        body = load_body(settings.robot)
+        self._hearing = hearing
+        self._behavior = Behavior(settings.behavior)
+        self._pilot = Pilot(body, policy or Policy(settings.model), settings.pilot)
+        self._motors = Motors(body, settings.motors)
+
+    def on_audio(self, block: AudioBlock, now_s: float) -> list[Sound]:
+        sounds = self._hearing.on_audio(block)
+        self._behavior.on_hearing(now_s)
+        for sound in sounds:
+            self._behavior.on_sound(sound)
+        return sounds
+
+    def on_command(self, command: Command) -> None:
+        self._behavior.on_command(command)
+
+    def on_odometry(self, odometry: Odometry, now_s: float) -> None:
+        self._hearing.on_odometry(odometry)
+        self._pilot.on_odometry(odometry, now_s)
+        self._motors.on_odometry(odometry, now_s)
+
+    def on_scan(self, scan: Scan, now_s: float) -> None:
+        self._motors.on_scan(scan, now_s)
+
+    def on_camera(self, picture: LatestPicture, now_s: float) -> None:
+        self._pilot.on_camera(picture, now_s)
+
+    def tick(self, now_s: float) -> Decisions:
+        if task := self._behavior.task(now_s):
+            self._pilot.on_task(task, now_s)
+        motion, results = self._pilot.tick(now_s)
+        for result in results:
+            self._behavior.on_result(result)
+        if motion is not None:
+            self._motors.on_motion(motion, now_s)
+        return Decisions(task, results, self._motors.command(now_s))

@@ -1,0 +1,61 @@
+"""A ROS graph as plain data. The supervisor and the launch adapter only translate it."""
+
+import json
+import sys
+from dataclasses import dataclass, field
+from typing import Any
+
+from soundrobot.runtime import topics
+from soundrobot.runtime.settings import MicrophoneSettings, StackSettings, as_parameters
+
+ROBOT_NODES = ("motor_controller", "policy", "behavior", "localizer", "interpreter", "microphone")
+_ON_THIS_MACHINE = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": "", "ROS_DISCOVERY_SERVER": ""}
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
+
+
+@dataclass(frozen=True)
+class NodeSpec:
+    name: str
+    parameters: dict[str, Any]
+    remappings: dict[str, str] = field(default_factory=dict)
+
+    def command(self, namespace: str) -> list[str]:
+        arguments = [sys.executable, "-m", f"soundrobot_nodes.{self.name}", "--ros-args", "-r", f"__ns:=/{namespace}"]
+        for name, target in self.remappings.items():
+            arguments += ["-r", f"{name}:={target}"]
+        for name, value in self.parameters.items():
+            arguments += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
+        return arguments
+
+
+@dataclass(frozen=True)
+class Graph:
+    """When any node ends, they all do."""
+
+    namespace: str
+    nodes: tuple[NodeSpec, ...]
+    environment: dict[str, str]
+
+    def commands(self) -> dict[str, list[str]]:
+        return {node.name: node.command(self.namespace) for node in self.nodes}
+
+
+def simulation_graph(settings: StackSettings, namespace: str) -> Graph:
+    """`settings.sim.say` holds files. The namespace and the environment keep the graph away from any real robot."""
+    shared = as_parameters(settings)
+    following, own_clock = {**shared, "use_sim_time": True}, {"/clock": topics.CLOCK.name}
+    # The microphone supplies the dry voice, on the wall clock. The robot's own ears are simulated.
+    voice = MicrophoneSettings.model_validate({"files": settings.sim.say, "wait_for_cue": bool(settings.sim.say)})
+    dry = as_parameters(settings.model_copy(update={"array": None, "microphone": voice}))
+    nodes = [
+        NodeSpec(name, dry, {topics.AUDIO.name: topics.DRY_AUDIO.name})
+        if name == "microphone"
+        else NodeSpec(name, following, own_clock)
+        for name in ROBOT_NODES
+    ]
+    nodes.append(NodeSpec("sim_bridge", shared))
+    if settings.record:
+        nodes.append(NodeSpec("recorder", following, own_clock))
+    # Humble knows only this older switch. Jazzy warns about it.
+    humble = {"ROS_LOCALHOST_ONLY": "1"} if topics.is_humble() else {}
+    return Graph(namespace, tuple(nodes), {**ONE_THREAD, **_ON_THIS_MACHINE, **humble})

@@ -1,0 +1,66 @@
+"""The interpreter and the localizer in one process, with no ROS."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+from soundrobot.audio.arrays import MicrophoneArray
+from soundrobot.audio.framing import CHUNK_SAMPLES
+from soundrobot.core.records import AudioBlock, Odometry, Sound
+from soundrobot.core.types import SAMPLE_RATE
+from soundrobot.localization.localizer import Localizer
+from soundrobot.localization.placing import Placing
+from soundrobot.recognition.interpreter import Interpreter
+from soundrobot.recognition.recognizer import Recognizer
+from soundrobot.recognition.vocabulary import load_vocabulary
+from soundrobot.runtime.settings import StackSettings
+
+
+def load_recognizer(settings: StackSettings) -> Recognizer:
+    return Recognizer(load_vocabulary(settings.vocabulary), settings.recognizer)
+
+
+class Hearing:
+    """Takes blocks with one column for each microphone. With no array, sounds have no bearing.
+
+    A recognizer holds no state, so many instances can share one.
+    """
+
+    def __init__(
+        self, settings: StackSettings, array: MicrophoneArray | None = None, recognizer: Recognizer | None = None
+    ) -> None:
+        self._interpreter = Interpreter(recognizer or load_recognizer(settings), settings.trigger)
+        self._localizer = Localizer(array, settings.localizer) if array else None
+        self._placing = Placing()
+
+    def on_odometry(self, odometry: Odometry) -> None:
+        if self._localizer:
+            self._localizer.on_odometry(odometry)
+
+    def on_audio(self, block: AudioBlock) -> list[Sound]:
+        sounds = []
+        # The localizer keeps only so much history, so it must not run far ahead of the interpreter.
+        for first in range(0, len(block.samples), 20 * CHUNK_SAMPLES):
+            part = AudioBlock(block.samples[first : first + 20 * CHUNK_SAMPLES], block.start_s + first / SAMPLE_RATE)
+            if self._localizer:
+                self._localizer.on_audio(part)
+            sounds += self._placed(self._interpreter.update(part), part.end_s)
+        return sounds
+
+    def flush(self) -> list[Sound]:
+        """Ends the stream."""
+        if self._localizer:
+            self._localizer.flush()
+        return self._placed(self._interpreter.flush(), 0.0) + self._placed([], math.inf)
+
+    def listen(self, inputs: Iterable[AudioBlock | Odometry]) -> Iterator[Sound]:
+        for item in inputs:
+            if isinstance(item, Odometry):
+                self.on_odometry(item)
+            else:
+                yield from self.on_audio(item)
+        yield from self.flush()
+
+    def _placed(self, sounds: list[Sound], now_s: float) -> list[Sound]:
+        for sound in sounds:
+            self._placing.add(sound, now_s)
+        return self._placing.ready(self._localizer, now_s)

@@ -1,0 +1,34 @@
+"""Records that have no standard message type travel as versioned JSON."""
+
+import json
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from soundrobot.core.errors import SoundrobotError
+
+FORMAT_VERSION = 1
+Record = TypeVar("Record")
+_adapter = cache(TypeAdapter)
+
+
+def to_json(record: Any) -> str:
+    return json.dumps({"version": FORMAT_VERSION, **_adapter(type(record)).dump_python(record, mode="json")})
+
+
+def from_json(kind: type[Record], text: str) -> Record:
+    try:
+        values = json.loads(text, parse_constant=_refuse)
+        if (version := values.pop("version")) != FORMAT_VERSION:
+            raise SoundrobotError(
+                f"A {kind.__name__} has format {version}; this release reads format {FORMAT_VERSION}."
+            )
+        record: Record = _adapter(kind).validate_python(values)
+    except (ValueError, KeyError, AttributeError, TypeError, RecursionError) as error:
+        raise SoundrobotError(f"This is not a {kind.__name__} in JSON: {text[:80]!r}") from error
+    return record
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(constant)

@@ -1,0 +1,84 @@
+"""Every setting of the stack, in one tree."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, NonNegativeInt
+
+from soundrobot.audio.trigger import TriggerSettings
+from soundrobot.control.behavior import BehaviorSettings
+from soundrobot.control.motors import MotorSettings
+from soundrobot.control.pilot import PilotSettings
+from soundrobot.core.settings import Settings, read_yaml, validate
+from soundrobot.localization.localizer import LocalizerSettings
+from soundrobot.recognition.recognizer import RecognizerSettings
+
+
+class RoomSettings(Settings):
+    rt60_s: float = Field(0.3, ge=0.15, le=1.0, description="Reverberation time")
+    snr_db: float = Field(20.0, ge=-10, le=80, description="A spoken file's level over the room's noise")
+    talker_distance_m: float = Field(1.4, ge=0.5, le=1.5)
+    talker_height_m: float = Field(0.3, ge=0.1, le=2.0)
+    size_m: tuple[float, float, float] = (6.0, 5.0, 2.7)
+
+
+class SimSettings(Settings):
+    say: tuple[str, ...] = ()
+    interrupt_after_s: float | None = Field(
+        None, gt=0, description="Say the next word this long after the last, not when its task ends"
+    )
+    from_deg: float = Field(30.0, ge=-360, le=360)
+    seed: NonNegativeInt = 0
+    headless: bool = False
+    video: Path | None = None
+    json_lines: bool = False
+    room: RoomSettings = RoomSettings()
+
+
+class MicrophoneSettings(Settings):
+    files: tuple[Path, ...] = Field((), description="Play these instead of a sound card")
+    wait_for_cue: bool = Field(False, description="Send each file when its number arrives on `audio/cue`")
+
+
+class StackSettings(Settings):
+    robot: str = "turtlebot"
+    array: str | None = None
+    vocabulary: str = "default"
+    model: str = "turtlebot"
+    device: str | None = None
+    record: Path | None = None
+    microphone: MicrophoneSettings = MicrophoneSettings()
+    trigger: TriggerSettings = TriggerSettings()
+    recognizer: RecognizerSettings = RecognizerSettings()
+    localizer: LocalizerSettings = LocalizerSettings()
+    behavior: BehaviorSettings = BehaviorSettings()
+    pilot: PilotSettings = PilotSettings()
+    motors: MotorSettings = MotorSettings()
+    sim: SimSettings = SimSettings()
+
+
+def resolve(config: Path | None, overrides: Mapping[str, Any]) -> StackSettings:
+    """A file's settings, under `overrides`, whose names are dotted as in `sim.seed`. None overrides nothing."""
+    values = read_yaml(config) if config else {}
+    validate(StackSettings, values, config)
+    for name, value in overrides.items():
+        if value is not None:
+            *sections, key = name.split(".")
+            section = values
+            for part in sections:
+                section = section.setdefault(part, {})
+            section[key] = value
+    return validate(StackSettings, values, "Settings")
+
+
+def as_parameters(settings: StackSettings) -> dict[str, Any]:
+    """The settings that differ from the defaults, under dotted names."""
+    return dotted(settings.model_dump(mode="json", exclude_defaults=True))
+
+
+def dotted(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for key, value in values.items():
+        flat |= dotted(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+    return flat

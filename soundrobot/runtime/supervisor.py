@@ -1,0 +1,56 @@
+"""Runs a graph's nodes as processes, and leaves none behind."""
+
+import os
+import signal
+import subprocess
+import time
+
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.runtime.graph import Graph
+from soundrobot.runtime.lifetime import PARENT_VARIABLE, REPORTED_FAULT
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_GRACE_S = 8.0
+
+
+def supervise(graph: Graph) -> int:
+    """Returns an exit status once a node has ended, or a signal has come, and every node has stopped."""
+    signals: list[int] = []
+    handlers = {number: signal.signal(number, lambda number, _: signals.append(number)) for number in _STOP_SIGNALS}
+    environment = {**os.environ, **graph.environment, PARENT_VARIABLE: str(os.getpid())}
+    processes: dict[str, subprocess.Popen[bytes]] = {}
+    try:
+        for name, command in graph.commands().items():
+            # In a session of its own, a node does not see the terminal's Ctrl-C, which would look like a fault.
+            processes[name] = subprocess.Popen(
+                command, env=environment, stdin=subprocess.DEVNULL, start_new_session=True
+            )
+        ended: dict[str, int] = {}
+        while not (signals or ended):
+            time.sleep(0.02)
+            ended = {name: process.returncode for name, process in processes.items() if process.poll() is not None}
+    finally:
+        _stop(list(processes.values()))
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    return 128 + signals[0] if signals else _status(ended)
+
+
+def _stop(processes: list[subprocess.Popen[bytes]]) -> None:
+    for process in processes:
+        process.terminate()
+    deadline_s = time.monotonic() + _GRACE_S
+    for process in processes:
+        try:
+            process.wait(max(0.0, deadline_s - time.monotonic()))
+        except subprocess.TimeoutExpired:
+            process.kill()
+            process.wait()
+
+
+def _status(ended: dict[str, int]) -> int:
+    name, status = max(ended.items(), key=lambda item: item[1] != 0)
+    if status in (0, REPORTED_FAULT):
+        return status
+    how = f"was ended by {signal.Signals(-status).name}" if status < 0 else f"ended with status {status}"
+    raise SoundrobotError(f"The node {name} {how}, so the whole graph was stopped.")

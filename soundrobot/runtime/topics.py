@@ -1,0 +1,61 @@
+"""Each topic's name, type and quality of service. Names are relative."""
+
+import os
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    type: str
+    depth: int = 20
+    reliable: bool = True
+    latched: bool = False
+
+
+_TEXT = "std_msgs/msg/String"
+_IMAGE = "sensor_msgs/msg/Image"
+
+AUDIO = Topic("audio/raw", _IMAGE, depth=100)
+ARRAY = Topic("audio/array", _TEXT, depth=1, latched=True)
+DRY_AUDIO = Topic("audio/dry", _IMAGE, depth=100)
+CUE = Topic("audio/cue", "std_msgs/msg/UInt32", latched=True)
+
+DETECTIONS = Topic("sound/detections", _TEXT)
+INTERPRETED = Topic("sound/interpreted", "std_msgs/msg/Header", depth=1)
+EVENTS = Topic("sound/events", _TEXT)
+LISTENING = Topic("sound/listening", "std_msgs/msg/Header", depth=1)
+BEARING = Topic("sound/bearing", "geometry_msgs/msg/PoseStamped")
+MAP = Topic("sound/map", "visualization_msgs/msg/MarkerArray", depth=1)
+
+COMMAND = Topic("command", _TEXT)
+TASK = Topic("task", _TEXT)
+RESULT = Topic("task/result", _TEXT)
+# A motion that was lost must not be sent again later.
+MOTION = Topic("motion", "geometry_msgs/msg/Twist", depth=1, reliable=False)
+
+STAMPED_CMD_VEL = Topic("cmd_vel", "geometry_msgs/msg/TwistStamped", depth=10)
+UNSTAMPED_CMD_VEL = Topic("cmd_vel", "geometry_msgs/msg/Twist", depth=10)
+ODOMETRY = Topic("odom", "nav_msgs/msg/Odometry")
+SCAN = Topic("scan", "sensor_msgs/msg/LaserScan", depth=2, reliable=False)
+# Large images rarely arrive whole over best effort.
+CAMERA = Topic("camera/image_raw", _IMAGE, depth=1)
+CAMERA_INFO = Topic("camera/camera_info", "sensor_msgs/msg/CameraInfo", depth=1)
+
+CLOCK = Topic("clock", "rosgraph_msgs/msg/Clock", depth=1)
+GROUND_TRUTH = Topic("ground_truth", _TEXT)
+DIAGNOSTICS = Topic("diagnostics", "diagnostic_msgs/msg/DiagnosticArray")
+
+
+def is_humble() -> bool:
+    return os.environ.get("ROS_DISTRO") == "humble"
+
+
+def cmd_vel() -> Topic:
+    """The type that the TurtleBot3's driver takes by default."""
+    return UNSTAMPED_CMD_VEL if is_humble() else STAMPED_CMD_VEL
+
+
+def all_topics() -> list[Topic]:
+    declared = [value for value in globals().values() if isinstance(value, Topic)]
+    return [topic for topic in declared if topic.name != cmd_vel().name or topic == cmd_vel()]

@@ -1,0 +1,1 @@
+"""Turning outcomes into figures."""

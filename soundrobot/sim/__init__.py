@@ -1,0 +1,1 @@
+"""The simulated robot, its room and the room's acoustics."""

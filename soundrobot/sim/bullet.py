@@ -1,0 +1,50 @@
+"""A PyBullet connection that keeps quiet."""
+
+import ctypes
+import ctypes.util
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """PyBullet prints banners from C, on both streams, which would spoil `--json`."""
+    saved = {stream: os.dup(stream) for stream in (1, 2)}
+    with open(os.devnull, "wb") as nowhere:
+        for stream in saved:
+            os.dup2(nowhere.fileno(), stream)
+    try:
+        yield
+    finally:
+        ctypes.CDLL(None).fflush(None)
+        for stream, original in saved.items():
+            os.dup2(original, stream)
+            os.close(original)
+
+
+def connect(window: bool) -> Any:
+    with _silenced():
+        import pybullet
+        from pybullet_utils.bullet_client import BulletClient
+
+        return BulletClient(pybullet.GUI if window else pybullet.DIRECT)
+
+
+def disconnect(client: Any) -> None:
+    with _silenced():
+        client.disconnect()
+
+
+def has_display() -> bool:
+    """PyBullet ends the whole process if it cannot open its window, so ask X first."""
+    library = ctypes.util.find_library("X11") if os.environ.get("DISPLAY") else None
+    if library is None:
+        return False
+    x11 = ctypes.CDLL(library)
+    x11.XOpenDisplay.restype = ctypes.c_void_p
+    display = x11.XOpenDisplay(None)
+    if display:
+        x11.XCloseDisplay(ctypes.c_void_p(display))
+    return bool(display)

@@ -1,0 +1,77 @@
+"""Scores what the robot did about one spoken clip, from the ground truth."""
+
+from dataclasses import dataclass
+
+from soundrobot.core.commands import STOP
+from soundrobot.core.records import STILL, Sound, Task, TaskResult, Velocity
+from soundrobot.sim.success import Trial
+from soundrobot.sim.world import World
+
+_TIME_TO_ANSWER_S = 1.2
+_LONGEST_TASK_S = 60.0
+
+
+@dataclass(frozen=True)
+class Score:
+    label: str | None
+    command: str | None
+    reached: str | None
+    collisions: int
+    reaction_s: float | None
+
+
+@dataclass(frozen=True)
+class Speech:
+    start_s: float
+    word_end_s: float
+    end_s: float
+
+
+class Referee:
+    """If the clip holds several commands, the last one counts."""
+
+    def __init__(self, world: World, speech: Speech, limit_s: float) -> None:
+        self._world, self.speech, self._limit_s = world, speech, limit_s
+        self._earlier_collisions = world.collisions
+        self._sound: Sound | None = None
+        self._task: Task | None = None
+        self._trial: Trial | None = None
+        self._ended: set[str] = set()
+        self._reaction_s: float | None = None
+
+    def on_sound(self, sound: Sound) -> None:
+        if sound.label and sound.end_s > self.speech.start_s:
+            self._sound = sound
+
+    def on_task(self, task: Task) -> None:
+        if task != self._task and task.sound and task.sound.end_s > self.speech.start_s:
+            self._task, self._reaction_s = task, None
+            self._trial = Trial(self._world, self._limit_s) if task.command.verb == "go_to" else None
+
+    def on_result(self, result: TaskResult) -> None:
+        self._ended.add(result.task_id)
+
+    def on_velocity(self, velocity: Velocity, now_s: float) -> None:
+        if self._task and self._reaction_s is None and (velocity == STILL or self._task.command != STOP):
+            self._reaction_s = round(now_s - self.speech.word_end_s, 3)
+
+    def observe(self) -> None:
+        if self._trial:
+            self._trial.observe()
+
+    @property
+    def finished(self) -> bool:
+        waited_s = self._world.now_s - self.speech.end_s
+        busy = self._task is not None and self._task.id not in self._ended
+        settled = not busy and self._world.at_rest and (self._trial is None or self._trial.decided)
+        return waited_s > (_TIME_TO_ANSWER_S if settled else _LONGEST_TASK_S)
+
+    def score(self) -> Score:
+        sound = self._sound
+        return Score(
+            sound.label if sound else None,
+            str(sound.command) if sound and sound.command else None,
+            self._trial.reached if self._trial else None,
+            self._world.collisions - self._earlier_collisions,
+            self._reaction_s,
+        )

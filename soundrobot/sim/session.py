@@ -1,0 +1,147 @@
+"""One run of `soundrobot sim`: the simulation, its script, its video and what the terminal shows."""
+
+import json
+import math
+import sys
+import time
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from soundrobot.audio.arrays import load_array
+from soundrobot.control.body import TICK_S, load_body
+from soundrobot.core.poses import Pose
+from soundrobot.core.records import AudioBlock, Sound, Task, TaskResult, Velocity
+from soundrobot.core.types import Array
+from soundrobot.runtime.reports import describe_result, describe_sound
+from soundrobot.runtime.settings import StackSettings
+from soundrobot.sim.bullet import has_display
+from soundrobot.sim.environment import random_scene
+from soundrobot.sim.referee import Score
+from soundrobot.sim.script import Script
+from soundrobot.sim.simulation import Simulation
+from soundrobot.sim.video import TICKS_A_FRAME, Video
+from soundrobot.sim.world import World
+
+# A live voice brings its own room's noise, at a level that we cannot know.
+_LIVE_SNR_DB = 50.0
+
+
+@dataclass(frozen=True)
+class GroundTruth:
+    time_s: float
+    robot: Pose
+    talker: Pose | None
+    objects: dict[str, Pose]
+    collisions: int
+
+
+class Session:
+    def __init__(self, settings: StackSettings) -> None:
+        self._settings = sim = settings.sim
+        body, rng = load_body(settings.robot), np.random.default_rng(sim.seed)
+        self.array = load_array(settings.array or body.array)
+        self.world = World(body, *random_scene(rng, randomize=False), window=not sim.headless and has_display())
+        room = sim.room if sim.say else sim.room.model_copy(update={"snr_db": _LIVE_SNR_DB})
+        self._simulation = Simulation(self.world, room, self.array, rng)
+        self._video = Video(sim.video) if sim.video else None
+        self._script: Script | None = None
+        self._began: tuple[float, float] | None = None
+        self._ticked_s = time.monotonic()
+        if not sim.say:
+            self._simulation.place_talker(math.radians(sim.from_deg))
+
+    @property
+    def begun(self) -> bool:
+        return self._began is not None
+
+    @property
+    def over(self) -> bool:
+        return self._script is not None and self._script.over
+
+    @property
+    def wanted_clip(self) -> int | None:
+        return self._script.scored if self._script and self._script.wants_clip else None
+
+    @property
+    def pace(self) -> float:
+        """Simulated seconds for each real one."""
+        return (
+            (self.world.now_s - self._began[0]) / max(self._ticked_s - self._began[1], TICK_S) if self._began else 1.0
+        )
+
+    def begin(self, namespace: str) -> None:
+        self._began = self.world.now_s, self._ticked_s
+        if self._settings.say:
+            self._script = Script(self._simulation, self._settings, len(self._settings.say))
+        advice = "" if self._settings.say else " Say a word of the vocabulary, by itself. Ctrl-C ends the run."
+        self._show(f"The robot is listening, in the ROS namespace {namespace}.{advice}")
+
+    def tick(self) -> tuple[AudioBlock, Array]:
+        """Gives what the microphones and the camera took in."""
+        self._ticked_s = time.monotonic()
+        block, picture = self._simulation.tick(), self.world.camera()
+        if self._script and (score := self._script.observe()):
+            self._report(score)
+        return block, picture
+
+    def film(self, picture: Array) -> None:
+        if self._video and self.begun and self.world.ticks % TICKS_A_FRAME == 0:
+            self._video.add_frame(self.world, picture)
+
+    def ground_truth(self) -> GroundTruth:
+        objects = {thing.name: thing.pose for thing in self.world.layout.things}
+        return GroundTruth(self.world.now_s, self.world.pose, self._simulation.talker, objects, self.world.collisions)
+
+    def on_voice(self, block: AudioBlock) -> None:
+        if not self._settings.say:
+            self._simulation.speak_live(block.samples.mean(axis=1))
+        elif self._script and self._script.wants_clip:
+            self._script.say(block.samples.mean(axis=1))
+
+    def on_sound(self, sound: Sound) -> None:
+        self._narrate(describe_sound(sound))
+        if self._script and self._script.referee:
+            self._script.referee.on_sound(sound)
+
+    def on_task(self, task: Task) -> None:
+        if self._script and self._script.referee:
+            self._script.referee.on_task(task)
+
+    def on_result(self, result: TaskResult) -> None:
+        self._narrate(describe_result(result, self.world.now_s))
+        if self._script and self._script.referee:
+            self._script.referee.on_result(result)
+
+    def on_velocity(self, velocity: Velocity) -> None:
+        self.world.drive(velocity)
+        if self._script and self._script.referee:
+            self._script.referee.on_velocity(velocity, self.world.now_s + time.monotonic() - self._ticked_s)
+
+    def close(self) -> None:
+        if self._video:
+            self._video.close()
+        self.world.close()
+        if self._began:
+            self._show(f"Ran at {self.pace:.2f} times real time.")
+        if self._settings.video and self._began:
+            self._show(f"The video is at {self._settings.video.resolve()}")
+
+    def _report(self, score: Score) -> None:
+        if self._settings.json_lines:
+            print(json.dumps(asdict(score)), flush=True)
+        if score.command is None:
+            self._narrate(f"{self.world.now_s:7.2f} s  no command was heard")
+        elif score.command.startswith("go_to"):
+            place = f"the {score.reached}" if score.reached else "nothing in time"
+            self._narrate(
+                f"{self.world.now_s:7.2f} s  ground truth: reached {place}, with {score.collisions} collisions"
+            )
+
+    def _narrate(self, line: str) -> None:
+        self._show(line)
+        if self._video:
+            self._video.caption(line)
+
+    def _show(self, line: str) -> None:
+        print(line, file=sys.stderr if self._settings.json_lines else sys.stdout, flush=True)

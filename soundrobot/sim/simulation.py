@@ -1,0 +1,49 @@
+"""The world, and a talker whom the robot hears in it."""
+
+import numpy as np
+
+from soundrobot.audio.arrays import MicrophoneArray
+from soundrobot.audio.levels import loud_span
+from soundrobot.control.body import TICK_S
+from soundrobot.core.poses import Pose
+from soundrobot.core.records import AudioBlock
+from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
+from soundrobot.runtime.settings import RoomSettings
+from soundrobot.sim.acoustics import Room
+from soundrobot.sim.referee import Speech
+from soundrobot.sim.world import World
+
+_TICK_SAMPLES = samples_in(TICK_S)
+_LIVE_BUFFER_SAMPLES, _LIVE_BACKLOG_SAMPLES = samples_in(0.1), samples_in(1.0)
+
+
+class Simulation:
+    def __init__(self, world: World, room: RoomSettings, array: MicrophoneArray, rng: np.random.Generator) -> None:
+        self.world = world
+        self._room = Room(room, array, world.body.array_height_m, rng)
+        self._voice: Array = np.zeros(0, np.float32)
+        self.talker: Pose | None = None
+
+    def place_talker(self, azimuth_rad: float) -> None:
+        """At this bearing from the robot as it now stands."""
+        self.talker = self._room.place_talker(self.world.pose, azimuth_rad)
+
+    def say(self, clip: Array, azimuth_rad: float) -> Speech:
+        self.place_talker(azimuth_rad)
+        self._voice = self._room.at_speaking_level(clip, self.world.pose)
+        now_s = self.world.now_s
+        return Speech(now_s, now_s + loud_span(clip).stop / SAMPLE_RATE, now_s + len(clip) / SAMPLE_RATE)
+
+    def speak_live(self, samples: Array) -> None:
+        """A real microphone runs on another clock, so a little is kept in hand, and a backlog is dropped."""
+        in_hand = self._voice if len(self._voice) else np.zeros(_LIVE_BUFFER_SAMPLES, np.float32)
+        self._voice = np.concatenate([in_hand, samples])[-_LIVE_BACKLOG_SAMPLES:]
+
+    def tick(self) -> AudioBlock:
+        """Advances the world, and returns what the microphones heard meanwhile."""
+        dry, self._voice = self._voice[:_TICK_SAMPLES], self._voice[_TICK_SAMPLES:]
+        block = AudioBlock(
+            self._room.hear(np.pad(dry, (0, _TICK_SAMPLES - len(dry))), self.world.pose), self.world.now_s
+        )
+        self.world.tick()
+        return block

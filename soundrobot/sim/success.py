@@ -1,0 +1,62 @@
+"""The one rule that says whether the robot has reached an object."""
+
+import math
+
+from soundrobot.control.actions import STEP_S
+from soundrobot.core.commands import SHAPES
+from soundrobot.sim.world import Placement, World
+
+GOAL_DISTANCE_M = (0.15, 0.35)
+GOAL_BEARING_RAD = math.radians(15)
+EPISODE_STEPS = 80
+EPISODE_S = EPISODE_STEPS * STEP_S
+IN_A_ROW_S = 25.0
+HOLD_S = 21 * STEP_S
+
+
+def at_goal_distance(placement: Placement) -> bool:
+    return GOAL_DISTANCE_M[0] <= placement.distance_m <= GOAL_DISTANCE_M[1]
+
+
+def at_goal_bearing(placement: Placement) -> bool:
+    return abs(placement.bearing_rad) <= GOAL_BEARING_RAD
+
+
+class Trial:
+    """Starts when a command is accepted. Call `observe` after each tick of the world."""
+
+    def __init__(self, world: World, limit_s: float) -> None:
+        self._world = world
+        self._ends_s = world.now_s + limit_s
+        self._earlier_collisions = world.collisions
+        self._at_goal_since_s: dict[str, float] = {}
+        self._held: str | None = None
+        self.over = False
+
+    @property
+    def collisions(self) -> int:
+        return self._world.collisions - self._earlier_collisions
+
+    @property
+    def reached(self) -> str | None:
+        return None if self.collisions else self._held
+
+    @property
+    def decided(self) -> bool:
+        """Whether a robot that now stays where it is can gain nothing by waiting."""
+        return self.over or self._held is not None or not self._at_goal_since_s
+
+    def observe(self) -> None:
+        if self.over:
+            return
+        world = self._world
+        self._at_goal_since_s = {
+            name: self._at_goal_since_s.get(name, world.now_s) for name in SHAPES if self._at_goal(name)
+        }
+        held = (name for name, since_s in self._at_goal_since_s.items() if world.now_s - since_s >= HOLD_S - 1e-6)
+        self._held = next(held, None) if world.at_rest else None
+        self.over = world.now_s >= self._ends_s - 1e-6
+
+    def _at_goal(self, name: str) -> bool:
+        placement = self._world.placement(name)
+        return placement is not None and at_goal_distance(placement) and at_goal_bearing(placement)

@@ -1,0 +1,187 @@
+"""A Waffle Pi in a room: physics, the sensors with their quirks, and the ground truth."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from soundrobot.control.actions import clamp
+from soundrobot.control.body import TICK_S, Body
+from soundrobot.core import paths
+from soundrobot.core.poses import Pose
+from soundrobot.core.records import STILL, Odometry, Scan, Velocity
+from soundrobot.core.types import Array
+from soundrobot.sim import bullet
+from soundrobot.sim.layouts import Layout
+from soundrobot.sim.looks import Looks
+from soundrobot.sim.scenery import FLOOR, OBSTACLE, ROBOT, Scenery
+
+CAMERA_PIXELS = (192, 144)
+LIDAR_ANGLES_RAD = np.radians(np.arange(360.0))
+LIDAR_RANGE_M = 3.5
+TICKS_A_SCAN = 4
+_SUBSTEPS = 6
+_WHEELS, _CASTER = (0, 1), 2
+_WHEEL_TORQUE_N_M = 0.12
+_RAY_M = 10.0
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where an object is from the camera."""
+
+    distance_m: float  # To its surface
+    bearing_rad: float  # To its centre
+
+
+class World:
+    def __init__(self, body: Body, layout: Layout, looks: Looks, window: bool = False) -> None:
+        self.body = body
+        self._bullet, self._open = bullet.connect(window), True
+        self._bullet.configureDebugVisualizer(self._bullet.COV_ENABLE_GUI, 0)
+        self._bullet.resetDebugVisualizerCamera(2.0, 0, -55, [0, -0.15, 0])
+        self.reset(layout, looks)
+
+    def reset(self, layout: Layout, looks: Looks) -> None:
+        client = self._bullet
+        client.resetSimulation()
+        client.setGravity(0, 0, -9.81)
+        client.setPhysicsEngineParameter(fixedTimeStep=TICK_S, numSubSteps=_SUBSTEPS, numSolverIterations=20)
+        self.layout, self.looks = layout, looks
+        self._scenery = Scenery(client, layout, looks)
+        self._robot = client.loadURDF(
+            str(paths.shipped_root() / "urdf" / "waffle_pi.urdf"), flags=client.URDF_USE_INERTIA_FROM_FILE
+        )
+        self._centre_of_mass = client.getDynamicsInfo(self._robot, -1)[3]
+        client.setCollisionFilterGroupMask(self._robot, -1, ROBOT, OBSTACLE)
+        for link in (*_WHEELS, _CASTER):
+            client.setCollisionFilterGroupMask(self._robot, link, ROBOT, FLOOR)
+            client.changeDynamics(self._robot, link, lateralFriction=0.0 if link == _CASTER else 1.0)
+        self._lens = client.createCollisionShape(client.GEOM_SPHERE, radius=1e-4)
+        self.ticks = self.collisions = 0
+        self._touching = False
+        self.place(layout.robot)
+        self.drive(STILL)
+
+    def close(self) -> None:
+        if self._open:
+            bullet.disconnect(self._bullet)
+        self._open = False
+
+    @property
+    def now_s(self) -> float:
+        return self.ticks * TICK_S
+
+    def place(self, pose: Pose) -> None:
+        centre = pose.then(Pose(self._centre_of_mass[0]))
+        turned = self._bullet.getQuaternionFromEuler([0, 0, pose.yaw_rad])
+        self._bullet.resetBasePositionAndOrientation(
+            self._robot, [centre.x_m, centre.y_m, self._centre_of_mass[2]], turned
+        )
+        self.pose, self.velocity = pose, STILL
+        self._odometry = Pose()
+
+    def drive(self, velocity: Velocity) -> None:
+        """As the real driver does: truncates to steps of 0.01, and holds the velocity until the next one."""
+        forward = math.trunc(100 * clamp(velocity.forward_m_s, self.body.max_speed_m_s) * (1 + 1e-9)) / 100
+        turn = math.trunc(100 * clamp(velocity.turn_rad_s, self.body.max_turn_rad_s) * (1 + 1e-9)) / 100
+        wheels = self.body.wheels
+        rims = np.array([forward - turn * wheels.separation_m / 2, forward + turn * wheels.separation_m / 2])
+        speeds = (
+            np.clip(rims, -self.body.max_speed_m_s, self.body.max_speed_m_s)
+            * (1 - self.looks.wheel_slip)
+            / wheels.radius_m
+        )
+        self._bullet.setJointMotorControlArray(
+            self._robot,
+            _WHEELS,
+            self._bullet.VELOCITY_CONTROL,
+            targetVelocities=speeds.tolist(),
+            forces=[_WHEEL_TORQUE_N_M] * 2,
+        )
+
+    def tick(self) -> None:
+        client = self._bullet
+        client.stepSimulation()
+        self.ticks += 1
+        (x_m, y_m, _), turned = client.getBasePositionAndOrientation(self._robot)
+        step = self.pose.step_to(
+            Pose(x_m, y_m, client.getEulerFromQuaternion(turned)[2]).then(Pose(-self._centre_of_mass[0]))
+        )
+        self.pose, self.velocity = self.pose.then(step), Velocity(step.x_m / TICK_S, step.yaw_rad / TICK_S)
+        # The real odometry takes distance from the wheels, which slip, and yaw from the gyroscope.
+        counted = 1 / (1 - self.looks.wheel_slip)
+        self._odometry = self._odometry.then(Pose(step.x_m * counted, step.y_m * counted, step.yaw_rad))
+        touching = any(contact[3] == -1 and contact[8] < 1e-3 for contact in client.getContactPoints(self._robot))
+        self.collisions += touching and not self._touching
+        self._touching = touching
+
+    def odometry(self) -> Odometry:
+        return Odometry(self._odometry, self.now_s)
+
+    @property
+    def at_rest(self) -> bool:
+        return abs(self.velocity.forward_m_s) < 0.005 and abs(self.velocity.turn_rad_s) < 0.02
+
+    def lidar_ranges(self) -> Array:
+        """As the LDS-01 gives them: zero for what is too near or too far."""
+        lidar = self.body.lidar
+        ranges_m, _ = self.cast(lidar.forward_m, lidar.height_m, LIDAR_ANGLES_RAD)
+        return np.where((ranges_m > lidar.blind_m) & (ranges_m < LIDAR_RANGE_M), ranges_m, 0.0)
+
+    def scan(self) -> Scan:
+        ranges_m = self.lidar_ranges()
+        return Scan(LIDAR_ANGLES_RAD[ranges_m > 0], ranges_m[ranges_m > 0])
+
+    def camera(self) -> Array:
+        lens, pitch = self._camera_pose(), self.looks.camera_pitch_rad
+        eye = np.array([lens.x_m, lens.y_m, self.body.camera.height_m + self.looks.camera_raised_m])
+        ahead = np.array([math.cos(lens.yaw_rad), math.sin(lens.yaw_rad), math.tan(pitch)])
+        return self.picture(eye, eye + ahead, self.body.camera.height_deg, CAMERA_PIXELS)
+
+    def picture(self, eye: Array, centre: Array, height_deg: float, pixels: tuple[int, int]) -> Array:
+        """RGB, always from the software renderer, so that a window does not change what the policy sees."""
+        client = self._bullet
+        rgba = client.getCameraImage(
+            *pixels,
+            client.computeViewMatrix(eye.tolist(), centre.tolist(), [0, 0, 1]),
+            client.computeProjectionMatrixFOV(height_deg, pixels[0] / pixels[1], 0.02, 12),
+            lightDirection=self.looks.light_direction,
+            lightAmbientCoeff=self.looks.ambient,
+            lightDiffuseCoeff=self.looks.diffuse,
+            lightSpecularCoeff=0.05,
+            renderer=client.ER_TINY_RENDERER,
+            flags=client.ER_NO_SEGMENTATION_MASK,
+        )[2]
+        return np.ascontiguousarray(np.asarray(rgba, np.uint8).reshape(pixels[1], pixels[0], 4)[..., :3])
+
+    def cast(self, forward_m: float, height_m: float, angles_rad: Array) -> tuple[Array, Array]:
+        """Level rays from a point on the robot: how far each goes, and the name of what it meets."""
+        origin = self.pose.then(Pose(forward_m))
+        ends = origin.to_world(_RAY_M * np.exp(1j * angles_rad))
+        hits = self._bullet.rayTestBatch(
+            [(origin.x_m, origin.y_m, height_m)] * len(ends),
+            [(end.real, end.imag, height_m) for end in ends.tolist()],
+            collisionFilterMask=OBSTACLE,
+        )
+        things = self._scenery.things
+        return _RAY_M * np.array([hit[2] for hit in hits]), np.array(
+            [things[hit[0]].name if hit[0] in things else "" for hit in hits]
+        )
+
+    def placement(self, name: str) -> Placement | None:
+        lens = self._camera_pose()
+        for body, thing in self._scenery.things.items():
+            if thing.name == name:
+                points = self._bullet.getClosestPoints(
+                    -1,
+                    body,
+                    _RAY_M,
+                    collisionShapeA=self._lens,
+                    collisionShapePositionA=[lens.x_m, lens.y_m, self.body.camera.height_m],
+                )
+                return Placement(points[0][8], lens.step_to(thing.pose).bearing_rad)
+        return None
+
+    def _camera_pose(self) -> Pose:
+        return self.pose.then(Pose(self.body.camera.forward_m))

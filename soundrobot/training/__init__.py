@@ -1,0 +1,1 @@
+"""Networks in torch, their trainers and their export to ONNX."""

@@ -1,0 +1,92 @@
+"""Puts a dry clip in a random room, behind a random microphone."""
+
+import numpy as np
+import scipy.fft
+import soxr
+
+from soundrobot.audio.features import LogMelSettings, log_mel
+from soundrobot.audio.levels import noise_at, rms
+from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
+
+_ROOMS = 400
+
+
+class Augmenter:
+    def __init__(
+        self, noises: list[Array], speech: list[Array], features: LogMelSettings, rng: np.random.Generator
+    ) -> None:
+        self._noises, self._speech, self._features, self._rng = noises, speech, features, rng
+        self._rooms = [self._room_response() for _ in range(_ROOMS)]
+
+    def features(self, clip: Array, frames: int, slowest: float) -> Array:
+        """Exactly `frames` frames that hold all of `clip`, said up to `slowest` times more slowly."""
+        rng, hop = self._rng, self._features.hop_samples
+        voice = soxr.resample(clip, SAMPLE_RATE * np.exp(rng.uniform(-0.14, 0.14)), SAMPLE_RATE, "LQ")
+        length = max(int(frames * hop / rng.uniform(0.85, slowest)), len(voice) + 4 * hop)
+        before = int((length - len(voice)) * rng.uniform(0.15, 0.85))
+        heard = self._coloured(np.pad(voice, (before, length - len(voice) - before)), reverberant=rng.random() < 0.55)
+        heard += noise_at(self._noise(length), rng.triangular(0, 18, 55), rms(heard[before : before + len(voice)]))
+        if rng.random() < 0.08:
+            heard = np.clip(heard / np.abs(heard).max() * rng.uniform(1.5, 5), -1, 1)
+        return self._masked(self._warped(log_mel(heard, self._features), frames))
+
+    def excerpt(self, recordings: list[Array], length: int) -> Array:
+        recording = recordings[self._rng.integers(len(recordings))]
+        start = self._rng.integers(max(1, len(recording) - length))
+        return np.resize(recording[start : start + length], length)
+
+    def _coloured(self, samples: Array, reverberant: bool) -> Array:
+        rng = self._rng
+        room = self._rooms[rng.integers(_ROOMS)][: len(samples)] if reverberant else np.ones(1, np.float32)
+        size = scipy.fft.next_fast_len(len(samples) + len(room), real=True)
+        gains_db = rng.normal(0, rng.uniform(0, 6), 9)
+        gains_db[0] -= rng.uniform(0, 25)
+        if rng.random() < 0.12:
+            gains_db[-rng.integers(1, 3) :] -= rng.uniform(15, 60)
+        knots_hz = [0, 150, 300, 600, 1200, 2400, 3800, 4800, 8000]
+        response = np.interp(scipy.fft.rfftfreq(size, 1 / SAMPLE_RATE), knots_hz, gains_db).astype(np.float32)
+        spectrum = scipy.fft.rfft(samples, size) * np.exp(response * np.float32(np.log(10) / 20))
+        if reverberant:
+            spectrum *= scipy.fft.rfft(room, size)
+        coloured: Array = scipy.fft.irfft(spectrum, size)[: len(samples)]
+        return coloured
+
+    def _room_response(self) -> Array:
+        """A direct path, then reflections that grow denser as they decay."""
+        rng = self._rng
+        rt60_s = rng.uniform(0.15, 0.9)
+        times_s = np.arange(samples_in(0.7 * rt60_s)) / SAMPLE_RATE
+        arrives = rng.random(len(times_s)) < (times_s / rng.uniform(0.03, 0.1)) ** 2 + 0.01
+        response = rng.normal(size=len(times_s)) * arrives * 10 ** (-3 * times_s / rt60_s)
+        response *= 10 ** (-rng.uniform(-7, 12) / 20) / np.linalg.norm(response)
+        response[0] = 1
+        return np.asarray(response, np.float32)
+
+    def _noise(self, length: int) -> Array:
+        rng = self._rng
+        kind = rng.random()
+        if kind < 0.2:
+            talkers = [self.excerpt(self._speech, length) for _ in range(rng.integers(4, 8))]
+            return self._coloured(np.sum([talker / rms(talker) for talker in talkers], axis=0), reverberant=True)
+        noise = self.excerpt(self._noises, length)
+        if kind < 0.35:
+            phase = np.arange(length, dtype=np.float32) * np.float32(2 * np.pi * rng.uniform(50, 700) / SAMPLE_RATE)
+            whine = np.sum(
+                [np.float32(rng.random()) * np.sin(phase * int(order)) for order in rng.integers(1, 11, 4)], axis=0
+            )
+            noise = noise + noise_at(whine, rng.uniform(-10, 10), rms(noise))
+        return self._coloured(noise, reverberant=False)
+
+    def _warped(self, mel: Array, frames: int) -> Array:
+        pace = np.interp(np.arange(frames), np.linspace(0, frames, 7), self._rng.uniform(0.8, 1.25, 7))
+        places = np.cumsum(pace) / pace.sum() * (mel.shape[1] - 1.001)
+        earlier, part = places.astype(int), (places % 1).astype(np.float32)
+        warped: Array = mel[:, earlier] * (1 - part) + mel[:, earlier + 1] * part
+        return warped
+
+    def _masked(self, mel: Array) -> Array:
+        for axis, widest in ((0, 10), (0, 6), (1, 5)):
+            if self._rng.random() < 0.5:
+                start = self._rng.integers(mel.shape[axis])
+                np.moveaxis(mel, axis, 0)[start : start + self._rng.integers(1, widest)] = mel.mean()
+        return mel

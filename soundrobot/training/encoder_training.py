@@ -1,0 +1,104 @@
+"""Fine-tunes the word encoder."""
+
+import os
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from soundrobot.audio.features import LogMelSettings
+from soundrobot.core.settings import Settings
+from soundrobot.recognition.encoder import LEXICON
+from soundrobot.recognition.phonemes import BLANK, PHONEMES, to_ids
+from soundrobot.training.encoder_network import BASE_MODEL, EMBEDDING_SIZE, EncoderNetwork
+from soundrobot.training.export import Card, export_network, quantize, write_manifest
+from soundrobot.training.optimization import Optimization, mixed_precision
+from soundrobot.training.speech_batches import NO_CLASS, Batch, SpeechBatches
+from soundrobot.training.synthetic_words import SynthesisSettings, common_words, pronounce, synthesize
+
+_COSINE_SCALE, _COSINE_MARGIN = 16.0, 0.1
+_LEXICON_WORDS = 40_000
+
+
+class EncoderRecipe(Settings):
+    synthesis: SynthesisSettings
+    shares: dict[str, float]
+    held_back_words: list[str] = []
+    features: LogMelSettings = LogMelSettings()
+    steps: int
+    batch_size: int = 40
+    learning_rate: float = 2e-4
+    embedding_weight: float = 0.3
+
+
+def train_encoder(recipe: EncoderRecipe, data: Path, work: Path, out: Path, seed: int) -> Card:
+    synthesize(recipe.synthesis, work / "synthetic", seed, workers=os.cpu_count() or 1)
+    export_encoder(fit_encoder(recipe, data, work, seed), recipe.features, out)
+    return Card(
+        f"Turns a sound into English phonemes. It is the encoder of `{BASE_MODEL}` (Radford et al., MIT), fine-tuned.",
+        "Speech Commands (Warden), LibriSpeech (Panayotov et al.) and NSynth (Engel et al.), all CC BY 4.0, with word times "
+        "model-labelled by `facebook/wav2vec2-base-960h`. Noise from the Blanket collection (gezortenplotz, alex36917 and "
+        "SDLx, CC BY; ezwa and felix.blume, public domain). Synthetic words from Kokoro-82M, Piper (ljspeech, john) and "
+        "eSpeak NG. No test speaker and no non-commercial data.",
+        f"Weights: Apache-2.0. `{LEXICON}`: CC BY-SA 4.0, as its words and their order come from wordfreq (Speer); "
+        "its pronunciations are eSpeak NG's.",
+        "`soundrobot bench words`; those of the shipped model are in `docs/results.md`.",
+    )
+
+
+def export_encoder(network: EncoderNetwork, features: LogMelSettings, out: Path) -> None:
+    frames = torch.export.Dim.DYNAMIC
+    export_network(
+        network, {"log_mel": torch.zeros(1, features.bands, 100)}, ["phonemes", "embedding"], out, ({2: frames},)
+    )
+    quantize(out)
+    spoken = {word: pronounce(word) for word in common_words(_LEXICON_WORDS)}
+    spoken |= {str(number): pronounce(str(number)) for number in range(101)}
+    (out / LEXICON).write_text(
+        "".join(f"{word} {sounds}\n" for word, sounds in spoken.items() if sounds), encoding="utf-8"
+    )
+    write_manifest(out, "encoder", {"features": features.model_dump(), "phonemes": PHONEMES})
+
+
+def fit_encoder(recipe: EncoderRecipe, data: Path, work: Path, seed: int) -> EncoderNetwork:
+    batches = SpeechBatches(data, work, recipe.shares, recipe.held_back_words, recipe.features, seed)
+    network, word_centres = EncoderNetwork().train(), nn.Embedding(len(batches.classes), EMBEDDING_SIZE)
+    rates: list[tuple[nn.Module, float]] = [
+        *((layer, recipe.learning_rate * 0.7**depth) for depth, layer in enumerate(network.layers[:0:-1])),
+        (network.norm, recipe.learning_rate),
+        (network.heads, 2e-3),
+        (word_centres, 5e-2),
+    ]
+    optimization = Optimization(nn.ModuleList([network, word_centres]), rates, recipe.steps, work / "encoder.pt")
+    for _ in optimization:
+        batch = batches.draw(recipe.batch_size)
+        with mixed_precision():
+            log_probabilities, embeddings = network(torch.from_numpy(batch.features))
+        word_loss = _word_loss(embeddings, word_centres.weight, batch)
+        optimization.descend(_phoneme_loss(log_probabilities, batch) + recipe.embedding_weight * word_loss)
+    return network.eval()
+
+
+def _phoneme_loss(log_probabilities: Tensor, batch: Batch) -> Tensor:
+    losses = functional.ctc_loss(
+        log_probabilities.transpose(0, 1),
+        torch.tensor(to_ids("".join(batch.phonemes))),
+        (log_probabilities.shape[1],) * len(batch.phonemes),
+        tuple(len(phonemes) for phonemes in batch.phonemes),
+        blank=BLANK,
+        reduction="none",
+        zero_infinity=True,
+    )
+    # Some clips are cut short or mispronounced. The logarithm keeps them from ruling the gradient.
+    return 2 * torch.log1p(losses / 8).mean()
+
+
+def _word_loss(embeddings: Tensor, centres: Tensor, batch: Batch) -> Tensor:
+    classes = torch.tensor(batch.classes)
+    cosines = embeddings @ functional.normalize(centres, dim=-1).T
+    margins = _COSINE_MARGIN * functional.one_hot(classes.clamp(min=0), len(centres))
+    total = functional.cross_entropy(
+        _COSINE_SCALE * (cosines - margins), classes, ignore_index=NO_CLASS, reduction="sum"
+    )
+    return total / len(classes)

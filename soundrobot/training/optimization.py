@@ -1,0 +1,75 @@
+"""The optimizer loop that every trainer shares, with checkpoints that survive a kill."""
+
+import logging
+import math
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from soundrobot.core.progress import progress
+
+_log = logging.getLogger(__name__)
+_CHECKPOINT_EVERY_S = 60.0
+
+
+def mixed_precision() -> AbstractContextManager[Any]:
+    """bfloat16 nearly triples the speed of a CPU that has it, and is far slower on one that has not."""
+    return torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported())
+
+
+def save_atomically(state: object, path: Path) -> None:
+    torch.save(state, path.with_suffix(".part"))
+    path.with_suffix(".part").replace(path)
+
+
+class Optimization:
+    """AdamW with a warm-up and a cosine decay. Iterate over it, and give each step's loss to `descend`."""
+
+    def __init__(self, model: nn.Module, rates: list[tuple[nn.Module, float]], steps: int, checkpoint: Path) -> None:
+        self._model, self._steps, self._checkpoint = model, steps, checkpoint
+        self._rates = [rate for _, rate in rates]
+        groups = [{"params": [weight for weight in part.parameters() if weight.requires_grad]} for part, _ in rates]
+        self._optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
+        self._losses: list[float] = []
+        self.step = 0
+        if checkpoint.exists():
+            saved = torch.load(checkpoint, weights_only=True)
+            model.load_state_dict(saved["model"])
+            self._optimizer.load_state_dict(saved["optimizer"])
+            self.step = saved["step"]
+
+    @property
+    def finished(self) -> bool:
+        return self.step >= self._steps
+
+    def __iter__(self) -> Iterator[int]:
+        saved_s = time.monotonic()
+        for step in progress(range(self.step, self._steps), f"Training {self._checkpoint.stem}"):
+            yield step
+            self.step = step + 1
+            if self.finished or time.monotonic() - saved_s > _CHECKPOINT_EVERY_S:
+                self._save()
+                saved_s = time.monotonic()
+
+    def descend(self, loss: Tensor) -> None:
+        done = self.step / self._steps
+        scale = min(1.0, (done + 1e-3) / 0.04) * (0.51 + 0.49 * math.cos(math.pi * done))
+        for group, rate in zip(self._optimizer.param_groups, self._rates, strict=True):
+            group["lr"] = rate * scale
+        self._optimizer.zero_grad()
+        torch.autograd.backward(loss)
+        nn.utils.clip_grad_norm_(self._model.parameters(), 2.0)
+        self._optimizer.step()
+        self._losses.append(loss.item())
+
+    def _save(self) -> None:
+        state = {"model": self._model.state_dict(), "optimizer": self._optimizer.state_dict(), "step": self.step}
+        save_atomically(state, self._checkpoint)
+        mean_loss = sum(self._losses) / len(self._losses)
+        _log.info("%s: step %d of %d, loss %.4f", self._checkpoint.stem, self.step, self._steps, mean_loss)
+        self._losses.clear()

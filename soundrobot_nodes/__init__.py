@@ -1,0 +1,1 @@
+"""The rclpy nodes. Each converts, calls and publishes."""

@@ -1,0 +1,125 @@
+"""What every node shares: settings, declared topics, diagnostics and an orderly end."""
+
+import importlib
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import rclpy
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rclpy.clock import Clock, ClockType
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.signals import SignalHandlerOptions
+
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.runtime import topics
+from soundrobot.runtime.lifetime import REPORTED_FAULT, is_orphan
+from soundrobot.runtime.settings import resolve
+from soundrobot.runtime.topics import Topic
+
+_ROS_PARAMETERS = ("use_sim_time", "start_type_description_service", "qos_overrides")
+_REPORT_EVERY_S = 0.5
+
+
+class SoundrobotNode(Node):  # type: ignore[misc]
+    def __init__(self, name: str) -> None:
+        super().__init__(name, automatically_declare_parameters_from_overrides=True)
+        parameters = self.get_parameters_by_prefix("")
+        self.settings = resolve(
+            None, {key: each.value for key, each in parameters.items() if not key.startswith(_ROS_PARAMETERS)}
+        )
+        self.finished = False
+        self._needed: list[Any] = []
+        self._dropped, self._dropped_reason = 0, ""
+        self._diagnostics = self.advertise(topics.DIAGNOSTICS)
+        self.every_wall_s(_REPORT_EVERY_S, self._report)
+
+    def now_s(self) -> float:
+        return float(self.get_clock().now().nanoseconds * 1e-9)
+
+    def every_wall_s(self, period_s: float, callback: Callable[[], None]) -> None:
+        self.create_timer(period_s, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def advertise(self, topic: Topic) -> Any:
+        return self.create_publisher(message_class(topic), topic.name, qos(topic))
+
+    def listen(self, topic: Topic, callback: Callable[[Any], None], *, needed: bool = True, raw: bool = False) -> None:
+        """A bad message is dropped and reported. The node is not ready until each needed topic has a publisher."""
+
+        def guarded(message: Any) -> None:
+            try:
+                callback(message)
+            except SoundrobotError as error:
+                self._dropped += 1
+                self._dropped_reason = f"dropped a message on {topic.name}: {error}"
+                self.get_logger().warning(self._dropped_reason, throttle_duration_sec=2.0)
+
+        subscription = self.create_subscription(message_class(topic), topic.name, guarded, qos(topic), raw=raw)
+        if needed:
+            self._needed.append(subscription)
+
+    def status(self) -> tuple[str, dict[str, object]]:
+        """What is wrong, if anything, and figures to show beside it."""
+        return "", {}
+
+    def close(self) -> None:
+        """Runs however the node ends, while it can still publish."""
+
+    def _report(self) -> None:
+        fault, figures = self.status()
+        silent = [each.topic_name for each in self._needed if not self.count_publishers(each.topic_name)]
+        if silent:
+            level, text = DiagnosticStatus.STALE, f"waiting for {', '.join(silent)}"
+        else:
+            level, text = (
+                DiagnosticStatus.WARN if fault or self._dropped_reason else DiagnosticStatus.OK,
+                fault or self._dropped_reason,
+            )
+        self._dropped_reason = ""
+        values = [
+            KeyValue(key=key, value=str(value)) for key, value in {**figures, "dropped_messages": self._dropped}.items()
+        ]
+        report = DiagnosticArray(
+            status=[DiagnosticStatus(level=level, name=self.get_name(), message=text or "ok", values=values)]
+        )
+        report.header.stamp = self.get_clock().now().to_msg()
+        self._diagnostics.publish(report)
+
+
+def message_class(topic: Topic) -> Any:
+    module, _, name = topic.type.replace("/", ".").rpartition(".")
+    return getattr(importlib.import_module(module), name)
+
+
+def qos(topic: Topic) -> QoSProfile:
+    return QoSProfile(
+        depth=topic.depth,
+        reliability=ReliabilityPolicy.RELIABLE if topic.reliable else ReliabilityPolicy.BEST_EFFORT,
+        durability=DurabilityPolicy.TRANSIENT_LOCAL if topic.latched else DurabilityPolicy.VOLATILE,
+    )
+
+
+def run(node_class: Callable[[], SoundrobotNode]) -> int:
+    signals: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda number, _: signals.append(number))
+    # rclpy's own handler would shut the context down before a last zero velocity could be sent.
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        node, executor = node_class(), SingleThreadedExecutor()
+        executor.add_node(node)
+        try:
+            while not (signals or node.finished or is_orphan()):
+                executor.spin_once(timeout_sec=0.1)
+        finally:
+            node.close()
+            node.destroy_node()
+    except SoundrobotError as error:
+        print(f"soundrobot: {error}", file=sys.stderr)
+        return REPORTED_FAULT
+    finally:
+        rclpy.shutdown()
+    return 128 + signals[0] if signals else 0

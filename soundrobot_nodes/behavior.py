@@ -1,0 +1,46 @@
+"""Turns events, and text on `command`, into one task at a time."""
+
+from std_msgs.msg import String
+
+from soundrobot.control.behavior import Behavior
+from soundrobot.core.commands import Command
+from soundrobot.core.records import Sound, TaskResult
+from soundrobot.runtime import topics
+from soundrobot.runtime.json_records import from_json
+from soundrobot_nodes.base import SoundrobotNode, run
+from soundrobot_nodes.messages import json_message
+
+
+class BehaviorNode(SoundrobotNode):
+    def __init__(self) -> None:
+        super().__init__("behavior")
+        self._behavior = Behavior(self.settings.behavior)
+        self._tasks = self.advertise(topics.TASK)
+        self.listen(topics.LISTENING, lambda _: self._behavior.on_hearing(self.now_s()))
+        self.listen(topics.EVENTS, self._on_event)
+        self.listen(topics.COMMAND, self._on_command, needed=False)
+        self.listen(topics.RESULT, lambda message: self._behavior.on_result(from_json(TaskResult, message.data)))
+        self.create_timer(0.1, self._publish_task)
+
+    def _on_event(self, message: String) -> None:
+        self._behavior.on_sound(from_json(Sound, message.data))
+        self._publish_task()
+
+    def _on_command(self, message: String) -> None:
+        self._behavior.on_command(Command.parse(message.data))
+        self._publish_task()
+
+    def _publish_task(self) -> None:
+        if task := self._behavior.task(self.now_s()):
+            self._tasks.publish(json_message(task))
+
+    def status(self) -> tuple[str, dict[str, object]]:
+        return "" if self._behavior.can_hear(self.now_s()) else "cannot hear, so the robot will not move", {}
+
+
+def main() -> int:
+    return run(BehaviorNode)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,42 @@
+"""Publishes each sound's start, end, label, score and command."""
+
+from sensor_msgs.msg import Image
+
+from soundrobot.recognition.interpreter import Interpreter
+from soundrobot.runtime import topics
+from soundrobot.runtime.decoding import audio_from
+from soundrobot.runtime.hearing import load_recognizer
+from soundrobot_nodes.base import SoundrobotNode, run
+from soundrobot_nodes.messages import header, json_message
+
+_HEARTBEAT_S = 0.09
+
+
+class InterpreterNode(SoundrobotNode):
+    def __init__(self) -> None:
+        super().__init__("interpreter")
+        self._interpreter = Interpreter(load_recognizer(self.settings), self.settings.trigger)
+        self._detections = self.advertise(topics.DETECTIONS)
+        self._interpreted, self._beat_s = self.advertise(topics.INTERPRETED), 0.0
+        self.listen(topics.AUDIO, self._on_audio)
+
+    def _on_audio(self, message: Image) -> None:
+        block = audio_from(message)
+        for sound in self._interpreter.update(block):
+            self._detections.publish(json_message(sound))
+        if abs(block.end_s - self._beat_s) >= _HEARTBEAT_S:
+            self._interpreted.publish(header(block.end_s))
+            self._beat_s = block.end_s
+
+    def status(self) -> tuple[str, dict[str, object]]:
+        trigger = self._interpreter.trigger
+        levels = {"level_db": f"{trigger.level_db:.0f}", "noise_floor_db": f"{trigger.floor_db:.0f}"}
+        return "", {**levels, "triggered": trigger.active, "audio_gaps": self._interpreter.framer.gaps}
+
+
+def main() -> int:
+    return run(InterpreterNode)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

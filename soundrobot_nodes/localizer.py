@@ -1,0 +1,70 @@
+"""Keeps the sound map, and adds a bearing to each detection."""
+
+from geometry_msgs.msg import Point
+from nav_msgs.msg import Odometry
+from sensor_msgs.msg import Image
+from std_msgs.msg import String
+
+from soundrobot.audio.arrays import MicrophoneArray
+from soundrobot.core.records import Sound
+from soundrobot.localization.localizer import Localizer
+from soundrobot.localization.placing import Placing
+from soundrobot.runtime import topics
+from soundrobot.runtime.decoding import audio_from, odometry_from
+from soundrobot.runtime.json_records import from_json
+from soundrobot_nodes.base import SoundrobotNode, run
+from soundrobot_nodes.messages import bearing_message, json_message, map_message
+
+
+class LocalizerNode(SoundrobotNode):
+    def __init__(self) -> None:
+        super().__init__("localizer")
+        self._localizer: Localizer | None = None
+        self._placing, self._position = Placing(), Point()
+        self._events, self._bearings, self._map = map(self.advertise, (topics.EVENTS, topics.BEARING, topics.MAP))
+        self.listen(topics.ARRAY, self._on_array, needed=False)
+        self.listen(topics.AUDIO, self._on_audio)
+        self.listen(topics.ODOMETRY, self._on_odometry, needed=False)
+        self.listen(topics.DETECTIONS, self._on_detection)
+        # Passing the heartbeat on shows that every step from the microphone to here is alive.
+        self.listen(topics.INTERPRETED, self.advertise(topics.LISTENING).publish)
+        self.create_timer(0.25, self._on_timer)
+
+    def _on_array(self, message: String) -> None:
+        self._localizer = Localizer(from_json(MicrophoneArray, message.data), self.settings.localizer)
+
+    def _on_audio(self, message: Image) -> None:
+        if self._localizer:
+            self._localizer.on_audio(audio_from(message))
+        self._publish_events()
+
+    def _on_odometry(self, message: Odometry) -> None:
+        if self._localizer:
+            self._localizer.on_odometry(odometry_from(message))
+        self._position = message.pose.pose.position
+
+    def _on_detection(self, message: String) -> None:
+        self._placing.add(from_json(Sound, message.data), self.now_s())
+        self._publish_events()
+
+    def _on_timer(self) -> None:
+        self._publish_events()
+        if self._localizer and self._map.get_subscription_count():
+            self._map.publish(map_message(self._localizer.posterior(), self._position, self.now_s()))
+
+    def _publish_events(self) -> None:
+        for sound in self._placing.ready(self._localizer, self.now_s()):
+            self._events.publish(json_message(sound))
+            if sound.bearing:
+                self._bearings.publish(bearing_message(sound.bearing, self._position, sound.end_s))
+
+    def status(self) -> tuple[str, dict[str, object]]:
+        return self._localizer.fault if self._localizer else "no array is given, so sounds have no bearing", {}
+
+
+def main() -> int:
+    return run(LocalizerNode)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,80 @@
+"""A sound card or files, to stamped 16 kHz blocks."""
+
+import threading
+import time
+from collections.abc import Iterator
+
+from std_msgs.msg import UInt32
+
+from soundrobot.audio.arrays import load_array
+from soundrobot.audio.capture import SoundCard, rescan_devices
+from soundrobot.audio.files import file_blocks, read_mono
+from soundrobot.audio.playback import in_real_time
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.records import AudioBlock
+from soundrobot.runtime import topics
+from soundrobot_nodes.base import SoundrobotNode, run
+from soundrobot_nodes.messages import audio_message, json_message
+
+
+class Microphone(SoundrobotNode):
+    def __init__(self) -> None:
+        super().__init__("microphone")
+        self._array = load_array(self.settings.array) if self.settings.array else None
+        self._audio = self.advertise(topics.AUDIO)
+        self._closing, self._fault = threading.Event(), ""
+        self._card: SoundCard | None = None
+        self._thread = threading.Thread(target=self._stream, daemon=True)
+        if self._array:
+            self.advertise(topics.ARRAY).publish(json_message(self._array))
+        if self.settings.microphone.wait_for_cue:
+            self._clips = [read_mono(path) for path in self.settings.microphone.files]
+            self.listen(topics.CUE, self._on_cue)
+            return
+        if not self.settings.microphone.files:
+            self._card = SoundCard(self.settings.device, self._array)
+        self._thread.start()
+
+    def _on_cue(self, number: UInt32) -> None:
+        if number.data >= len(self._clips):
+            raise SoundrobotError(f"there is no file number {number.data}")
+        self._audio.publish(audio_message(AudioBlock(self._clips[number.data][:, None], self.now_s())))
+
+    def _stream(self) -> None:
+        """Carries on by itself when the microphone is plugged in again."""
+        while not self._closing.is_set():
+            try:
+                for block in self._blocks():
+                    if self._closing.is_set():
+                        return
+                    self._audio.publish(audio_message(block))
+                    self._fault = ""
+            except SoundrobotError as error:
+                if not self._fault:
+                    self.get_logger().error(str(error))
+                self._fault, self._card = str(error), None
+                time.sleep(0.5)
+
+    def _blocks(self) -> Iterator[AudioBlock]:
+        if files := self.settings.microphone.files:
+            return in_real_time((block for path in files for block in file_blocks(path, self._array)), self.now_s)
+        if self._card is None:
+            rescan_devices()
+            self._card = SoundCard(self.settings.device, self._array)
+        return self._card.blocks(self.now_s)
+
+    def status(self) -> tuple[str, dict[str, object]]:
+        return self._fault, {"overflows": self._card.overflows} if self._card else {}
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._thread.is_alive():
+            self._thread.join(timeout=1.0)
+
+
+def main() -> int:
+    return run(Microphone)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,33 @@
+"""Writes every topic of the graph to a bag."""
+
+from functools import partial
+
+from soundrobot.bags.writing import BagWriter
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.runtime import topics
+from soundrobot.runtime.topics import Topic
+from soundrobot_nodes.base import SoundrobotNode, run
+
+
+class Recorder(SoundrobotNode):
+    def __init__(self) -> None:
+        super().__init__("recorder")
+        if self.settings.record is None:
+            raise SoundrobotError("The recorder needs the parameter `record`: the bag to write.")
+        self._bag = BagWriter(self.settings.record, self.get_namespace())
+        for topic in topics.all_topics():
+            self.listen(topic, partial(self._write, topic), needed=topic == topics.AUDIO, raw=True)
+
+    def _write(self, topic: Topic, serialized: bytes) -> None:
+        self._bag.write(topic, self.get_clock().now().nanoseconds, serialized)
+
+    def close(self) -> None:
+        self._bag.close()
+
+
+def main() -> int:
+    return run(Recorder)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
