@@ -1,4 +1,4 @@
-# The word encoder that ships: whisper-tiny's encoder, fine-tuned to give phonemes.
+# The word encoder that ships: whisper-tiny.en's encoder, fine-tuned to give phonemes.
 kind: encoder
 synthesis:
   kokoro_voices: voices  # The *.bin files of the npm package kokoro-js
@@ -6,7 +6,8 @@ synthesis:
   # The words of the shipped vocabularies. Those with no human recordings get more clips.
   focus_words: {house: 2, tree: 2, marvin: 2, cube: 1.2, sphere: 1.2, cone: 1.2, cylinder: 1, bird: 1, dog: 1,
                 come: 1, back: 0.6, stop: 0.5, go: 0.3, left: 0.3, right: 0.3}
+  trial_word: five  # Synthesized about as often as house is
 shares: {recorded: 0.25, read: 0.23, kokoro: 0.33, piper: 0.09, espeak: 0.05, other: 0.05}
-steps: 9000
-# Their human recordings are left out, and set the thresholds for typed words.
+steps: 8500
+# Their human recordings do not train the model. The recognizer's thresholds were chosen on them.
 held_back_words: [five, zero]

@@ -21,13 +21,15 @@ _SMOOTHED_FRAMES = 3
 
 
 class TriggerSettings(Settings):
-    start_db: float = Field(8.0, gt=0, description="A sound starts this far above the noise floor")
-    hold_db: float = Field(5.5, gt=0, description="It lasts while it is this far above the floor")
-    hold_share: float = Field(0.45, ge=0, lt=1, description="and above this share of its peak, in dB over the floor")
-    range_db: float = Field(26.0, gt=0, description="and within this of its peak")
-    quiet_s: float = Field(0.26, gt=0, le=1, description="It is over after this much quiet")
-    shortest_s: float = Field(0.04, ge=0)
-    longest_s: float = Field(10.0, ge=3, le=20, description="A longer sound is reported in pieces")
+    start_db: float = Field(default=8.0, gt=0, description="A sound starts this far above the noise floor")
+    hold_db: float = Field(default=5.5, gt=0, description="It lasts while it is this far above the floor")
+    hold_share: float = Field(
+        default=0.45, ge=0, lt=1, description="and above this share of its peak, in dB over the floor"
+    )
+    range_db: float = Field(default=26.0, gt=0, description="and within this of its peak")
+    quiet_s: float = Field(default=0.26, gt=0, le=1, description="It is over after this much quiet")
+    shortest_s: float = Field(default=0.06, ge=0)
+    longest_s: float = Field(default=10.0, ge=3, le=20, description="A longer sound is reported in pieces")
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Interval:
 class Trigger:
     def __init__(self, settings: TriggerSettings, frequencies_hz: Array) -> None:
         self._settings = settings
-        self._weights = gammatone_weights(frequencies_hz, _BANDS, 180, 5500).T
+        self._weights = gammatone_weights(frequencies_hz, _BANDS, 180, 6500).T
         self._floor = NoiseFloor(_BANDS)
         self._priming: list[tuple[Chunk, Array]] | None = []
         self._recent: deque[float] = deque(maxlen=_SMOOTHED_FRAMES)

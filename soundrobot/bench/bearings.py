@@ -10,11 +10,11 @@ from scipy.signal import fftconvolve
 
 from soundrobot.audio.arrays import load_array
 from soundrobot.audio.files import read_mono
-from soundrobot.audio.levels import loud_span, noise_at, rms
+from soundrobot.audio.levels import frame_powers, noise_at, rms
 from soundrobot.bench.run import Run
 from soundrobot.core.progress import progress
 from soundrobot.core.records import AudioBlock, Sound
-from soundrobot.core.types import SAMPLE_RATE, Array
+from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
 from soundrobot.datasets import surrey
 from soundrobot.datasets.speech_commands import SpeechCommands
 from soundrobot.runtime.hearing import Hearing, load_recognizer
@@ -41,7 +41,7 @@ def measure(run: Run) -> Iterator[Figure]:
             scene = fftconvolve(
                 np.pad(clip, (SAMPLE_RATE, 2 * SAMPLE_RATE))[:, None], rooms[number][azimuth_deg], axes=0
             )[:_SCENE_SAMPLES]
-            word = slice(SAMPLE_RATE + loud_span(clip).start, SAMPLE_RATE + loud_span(clip).stop)
+            word = _word_in(np.pad(clip, (SAMPLE_RATE, 0)))
             scene += noise_at(np.roll(noises[number], rng.integers(_SCENE_SAMPLES), axis=0), snr_db, rms(scene[word]))
             sounds = Hearing(run.settings, array, recognizer).listen([AudioBlock(scene, 0.0)])
             errors["soundrobot"].append(_error_deg(list(sounds), word, azimuth_deg))
@@ -53,6 +53,14 @@ def measure(run: Run) -> Iterator[Figure]:
         yield rate(
             f"soundrobot at {snr_db} dB, missed or doubled", (value == _MISSED_DEG for value in errors["soundrobot"])
         )
+
+
+def _word_in(clip: Array) -> slice:
+    """The longest stretch within 25 dB of the peak. Many clips also hold the click of the key that recorded them."""
+    powers = frame_powers(clip)
+    loud = np.flatnonzero(powers >= powers.max() * 10**-2.5)
+    word = max(np.split(loud, np.flatnonzero(np.diff(loud) > 20) + 1), key=len)
+    return slice(samples_in(word[0] / 100), samples_in((word[-1] + 1) / 100))
 
 
 def _error_deg(sounds: list[Sound], word: slice, azimuth_deg: int) -> float:

@@ -17,7 +17,8 @@ from soundrobot.scoring.figures import Figure, rate
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    scores, paces = [], []
+    scores = []
+    paces: list[float] = []
     with tempfile.NamedTemporaryFile("w", suffix=".yaml") as config:
         print(run.settings.model_dump_json(exclude_defaults=True), file=config, flush=True)
         for number, (clip, target) in enumerate(progress(list(spoken_things(run, run.count or 40)), "Driving")):

@@ -10,12 +10,14 @@ from soundrobot.runtime.settings import SimSettings
 from soundrobot.scoring.figures import Figure, rate
 from soundrobot.sim import layouts
 from soundrobot.sim.episodes import run_spoken
+from soundrobot.sim.referee import Score
 
 
 def measure(run: Run) -> Iterator[Figure]:
     course, rows = Course(run.settings.model_copy(update={"vocabulary": THINGS})), run.count or 40
     # Any five clips in turn name a different object each time.
-    spoken, scores = list(spoken_things(run, 5 * rows)), []
+    spoken = list(spoken_things(run, 5 * rows))
+    scores: list[tuple[Score, str]] = []
     for number in progress(range(rows), "Driving"):
         rng, row = run.rng(number), spoken[5 * number : 5 * number + 5]
         clips, talker = [read_mono(clip) for clip, _ in row], SimSettings(from_deg=rng.uniform(-180, 180))

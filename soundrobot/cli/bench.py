@@ -2,17 +2,13 @@
 
 import importlib
 import json
-from enum import Enum
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from soundrobot.cli import options
 
-Benchmark = Enum(
-    "Benchmark",
-    {name: name for name in ("words", "false-starts", "bearings", "policy", "rooms", "go-to", "in-a-row", "graph")},
-)  # type: ignore[misc]
+Benchmark = Literal["words", "false-starts", "bearings", "policy", "rooms", "go-to", "in-a-row", "graph"]
 
 
 def bench(
@@ -28,6 +24,6 @@ def bench(
     from soundrobot.bench.run import Run
     from soundrobot.runtime.settings import resolve
 
-    measure = importlib.import_module(f"soundrobot.bench.{name.value.replace('-', '_')}").measure
+    measure = importlib.import_module(f"soundrobot.bench.{name.replace('-', '_')}").measure
     for figure in measure(Run(resolve(config, {"model": model}), data, count, seed)):
         print(json.dumps(figure.summary()) if json_lines else figure, flush=True)

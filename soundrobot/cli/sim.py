@@ -42,16 +42,18 @@ def sim(
     from soundrobot.sim.preparation import prepare
 
     overrides = {
-
-            "robot": robot,
-            "array": array,
-            "vocabulary": vocabulary,
-            "model": model,
-            "device": device,
-            "record": record
-        ,
-        "sim.say": say or None, "sim.from_deg": from_deg, "sim.seed": seed, "sim.video": video,
-        "sim.headless": headless or None, "sim.json_lines": json_lines or None,
+        "robot": robot,
+        "array": array,
+        "vocabulary": vocabulary,
+        "model": model,
+        "device": device,
+        "record": record,
+        "sim.say": say or None,
+        "sim.from_deg": from_deg,
+        "sim.seed": seed,
+        "sim.video": video,
+        "sim.headless": headless or None,
+        "sim.json_lines": json_lines or None,
     }
     graph = simulation_graph(prepare(resolve(config, overrides)), describe_graph or claim_namespace())
     if not describe_graph:

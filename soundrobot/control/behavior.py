@@ -12,7 +12,7 @@ from soundrobot.core.settings import Settings
 
 
 class BehaviorSettings(Settings):
-    hearing_timeout_s: float = Field(0.45, gt=0, le=2)
+    hearing_timeout_s: float = Field(default=0.45, gt=0, le=2)
 
 
 class Behavior:

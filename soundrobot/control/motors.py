@@ -20,10 +20,10 @@ _FEWEST_READINGS = 10
 
 class MotorSettings(Settings):
     # At the lidar's height, the cone is 66 mm narrower on each side than at its base.
-    margin_m: float = Field(0.075, ge=0, le=0.3)
-    motion_timeout_s: float = Field(0.25, gt=0, le=2)
-    odometry_timeout_s: float = Field(0.3, gt=0, le=2)
-    scan_timeout_s: float = Field(0.42, gt=0, le=2)
+    margin_m: float = Field(default=0.075, ge=0, le=0.3)
+    motion_timeout_s: float = Field(default=0.25, gt=0, le=2)
+    odometry_timeout_s: float = Field(default=0.3, gt=0, le=2)
+    scan_timeout_s: float = Field(default=0.42, gt=0, le=2)
 
 
 class Motors:

@@ -17,9 +17,9 @@ from soundrobot.core.settings import Settings
 
 
 class PilotSettings(Settings):
-    behavior_timeout_s: float = Field(0.4, gt=0, le=2)
-    camera_timeout_s: float = Field(0.45, gt=0, le=2)
-    odometry_timeout_s: float = Field(0.4, gt=0, le=2)
+    behavior_timeout_s: float = Field(default=0.4, gt=0, le=2)
+    camera_timeout_s: float = Field(default=0.45, gt=0, le=2)
+    odometry_timeout_s: float = Field(default=0.4, gt=0, le=2)
 
 
 class Pilot:

@@ -50,7 +50,7 @@ def _as_real(values: Array) -> Array:
 
 def _front_side(line_rad: float) -> Array:
     side = -1 if math.sin(line_rad) > 0 else 1
-    return line_rad + side * np.radians(np.arange(181.0))
+    return np.linspace(line_rad, line_rad + side * math.pi, 181)
 
 
 def _interpolation(swept_rad: Array, line_rad: float | None) -> Array:

@@ -27,15 +27,15 @@ _DECISIVE = 3.0  # Natural-log odds of twenty to one
 
 
 class LocalizerSettings(Settings):
-    window_samples: int = Field(400, ge=128, le=2048)
-    bands: int = Field(32, ge=4, le=128)
-    lowest_hz: float = Field(300.0, ge=50, le=1000)
-    highest_hz: float = Field(7000.0, ge=2000, le=7800)
-    echo_decay: float = Field(0.75, ge=0, lt=1)
-    over_floor: float = Field(3.0, ge=0)
-    over_echo: float = Field(1.7, ge=0)
-    sharpness: float = Field(1.5, gt=0)
-    memory_s: float = Field(8.0, gt=0)
+    window_samples: int = Field(default=400, ge=128, le=2048)
+    bands: int = Field(default=32, ge=4, le=128)
+    lowest_hz: float = Field(default=300.0, ge=50, le=1000)
+    highest_hz: float = Field(default=7000.0, ge=2000, le=7800)
+    echo_decay: float = Field(default=0.75, ge=0, lt=1)
+    over_floor: float = Field(default=3.0, ge=0)
+    over_echo: float = Field(default=1.7, ge=0)
+    sharpness: float = Field(default=1.5, gt=0)
+    memory_s: float = Field(default=8.0, gt=0)
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ class Localizer:
     def _choose_side(
         self, azimuth_rad: float, yaw_rad: float, evidence: Array, prior: Array
     ) -> tuple[float, float | None]:
-        """A line of microphones hears a mirror image too. Turning, in this sound or since an earlier one, tells which is real."""
+        """A line of microphones also hears a mirror image. A turn, in this sound or since the last, exposes it."""
         if self._line_rad is None:
             return azimuth_rad, None
         front_rad, back_rad = sorted([azimuth_rad, wrap(2 * self._line_rad - azimuth_rad)], key=abs)

@@ -21,7 +21,7 @@ _SHORTEST_STOP_S = 0.25
 
 
 class Interpreter:
-    """A command is an utterance by itself. Only `stop` also counts inside other sound, and before the quiet that follows."""
+    """A command is an utterance by itself. Only `stop` also counts inside other sound, and waits for no quiet."""
 
     def __init__(self, recognizer: Recognizer, settings: TriggerSettings) -> None:
         self._recognizer = recognizer

@@ -20,12 +20,14 @@ _LONGEST_PHRASE = 28  # Phonemes: about what can be said in an utterance
 
 class RecognizerSettings(Settings):
     encoder: str = "encoder"
-    accept_score: float = Field(0.5, gt=0, lt=1, description="The least score that names a sound")
+    accept_score: float = Field(default=0.5, gt=0, lt=1, description="The least score that names a sound")
     rival_weight: float = Field(
-        0.1, ge=0, description="How probable another English word is, against one of the vocabulary"
+        default=0.1, ge=0, description="How probable another English word is, against one of the vocabulary"
     )
-    other_probability: float = Field(0.002, gt=0, description="How probable it is that a sound is no word at all")
-    spot_stop_score: float = Field(0.5, gt=0, le=1, description="The least score for `stop` inside other sound")
+    other_probability: float = Field(
+        default=0.002, gt=0, description="How probable it is that a sound is no word at all"
+    )
+    spot_stop_score: float = Field(default=0.5, gt=0, le=1, description="The least score for `stop` inside other sound")
 
 
 @dataclass(frozen=True)

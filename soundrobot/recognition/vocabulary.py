@@ -16,7 +16,7 @@ _OneOrMany = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if
 
 
 class _SoundEntry(Settings):
-    words: _OneOrMany = Field((), max_length=20)
+    words: _OneOrMany = Field(default=(), max_length=20)
     recordings: _OneOrMany = ()
     command: str | None = None
 

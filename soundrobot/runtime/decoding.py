@@ -24,7 +24,7 @@ def seconds(stamp: Any) -> float:
 def audio_from(image: Any) -> AudioBlock:
     if image.encoding != AUDIO_ENCODING or image.width > MAX_CHANNELS:
         raise SoundrobotError(
-            f"Audio must be {AUDIO_ENCODING} with at most {MAX_CHANNELS} columns, not {image.width} of '{image.encoding}'."
+            f"Audio must be up to {MAX_CHANNELS} columns of {AUDIO_ENCODING}, not {image.width} of '{image.encoding}'."
         )
     samples = np.ascontiguousarray(_rows(image, 2)).view(">i2" if image.is_bigendian else "<i2")
     return AudioBlock(samples.astype(np.float32) / FULL_SCALE, seconds(image.header.stamp))

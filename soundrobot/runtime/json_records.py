@@ -1,6 +1,7 @@
 """Records that have no standard message type travel as versioned JSON."""
 
 import json
+from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
@@ -10,7 +11,7 @@ from soundrobot.core.errors import SoundrobotError
 
 FORMAT_VERSION = 1
 Record = TypeVar("Record")
-_adapter = cache(TypeAdapter)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def to_json(record: Any) -> str:

@@ -1,4 +1,4 @@
-"""Gives each simulation on a machine a ROS namespace of its own. The launch adapter imports this, so it needs no library."""
+"""Gives each simulation a ROS namespace of its own. The launch adapter imports this, so it needs no library."""
 
 import errno
 import itertools

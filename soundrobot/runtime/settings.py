@@ -16,19 +16,19 @@ from soundrobot.recognition.recognizer import RecognizerSettings
 
 
 class RoomSettings(Settings):
-    rt60_s: float = Field(0.3, ge=0.15, le=1.0, description="Reverberation time")
-    snr_db: float = Field(20.0, ge=-10, le=80, description="A spoken file's level over the room's noise")
-    talker_distance_m: float = Field(1.4, ge=0.5, le=1.5)
-    talker_height_m: float = Field(0.3, ge=0.1, le=2.0)
+    rt60_s: float = Field(default=0.3, ge=0.15, le=1.0, description="Reverberation time")
+    snr_db: float = Field(default=20.0, ge=-10, le=80, description="A spoken file's level over the room's noise")
+    talker_distance_m: float = Field(default=1.4, ge=0.5, le=1.5)
+    talker_height_m: float = Field(default=0.3, ge=0.1, le=2.0)
     size_m: tuple[float, float, float] = (6.0, 5.0, 2.7)
 
 
 class SimSettings(Settings):
     say: tuple[str, ...] = ()
     interrupt_after_s: float | None = Field(
-        None, gt=0, description="Say the next word this long after the last, not when its task ends"
+        default=None, gt=0, description="Say the next word this long after the last, not when its task ends"
     )
-    from_deg: float = Field(30.0, ge=-360, le=360)
+    from_deg: float = Field(default=30.0, ge=-360, le=360)
     seed: NonNegativeInt = 0
     headless: bool = False
     video: Path | None = None
@@ -37,8 +37,8 @@ class SimSettings(Settings):
 
 
 class MicrophoneSettings(Settings):
-    files: tuple[Path, ...] = Field((), description="Play these instead of a sound card")
-    wait_for_cue: bool = Field(False, description="Send each file when its number arrives on `audio/cue`")
+    files: tuple[Path, ...] = Field(default=(), description="Play these instead of a sound card")
+    wait_for_cue: bool = Field(default=False, description="Send each file when its number arrives on `audio/cue`")
 
 
 class StackSettings(Settings):

@@ -100,10 +100,8 @@ class Room:
         np.add.at(
             trains, ((directions[heard] @ self._all_round.T).argmax(axis=1), delays[heard]), (signs * gains)[heard]
         )
-        late: Array = sum(
-            _convolve(train[:, None], impulse.T)
-            for train, impulse in zip(trains, self._all_round_impulses, strict=True)
-        )
+        pairs = zip(trains, self._all_round_impulses, strict=True)
+        late: Array = np.sum([_convolve(train[:, None], impulse.T) for train, impulse in pairs], axis=0)
         return late
 
     def _diffuse_noise(self, rng: np.random.Generator) -> Array:

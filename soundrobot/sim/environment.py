@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from soundrobot.control.actions import TICKS_A_STEP, ActionRule
+from soundrobot.control.actions import STEP_S, TICKS_A_STEP, ActionRule
 from soundrobot.control.body import load_body
 from soundrobot.control.images import ImageSettings, prepare_image
 from soundrobot.control.motors import Motors, MotorSettings
@@ -62,7 +62,7 @@ class TurtleBotEnv(gymnasium.Env[Observation, Array]):
         self._motors = Motors(self.world.body, MotorSettings())
         self._motors.on_odometry(self.world.odometry(), self.world.now_s)
         self._motors.on_scan(self.world.scan(), self.world.now_s)
-        self._trial = success.Trial(self.world, self._steps * success.STEP_S)
+        self._trial = success.Trial(self.world, self._steps * STEP_S)
         # The delay is split between the camera and the wheels.
         delay_ticks = int(rng.integers(_MOST_DELAY_TICKS + 1)) if self._randomize else 0
         self._camera_lag_ticks = min(TICKS_A_STEP, delay_ticks - delay_ticks // 3)

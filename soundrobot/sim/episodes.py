@@ -50,7 +50,8 @@ def run_spoken(simulation: Simulation, agent: Agent, clips: Sequence[Array], set
 
 def run_typed(simulation: Simulation, agent: Agent, command: Command, limit_s: float) -> tuple[TaskResult, Trial]:
     """Gives the command directly, and runs until its task has ended and the success rule has an answer."""
-    trial, results = Trial(simulation.world, limit_s), []
+    trial = Trial(simulation.world, limit_s)
+    results: list[TaskResult] = []
     agent.on_command(command)
     while not (results and trial.decided):
         results += tick(simulation, agent)[1].results

@@ -2,7 +2,6 @@
 
 import itertools
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
@@ -19,7 +18,6 @@ class Mesh:
     triangles: Array
 
 
-@cache
 def unit_mesh(name: str) -> Mesh:
     """One metre wide and high, standing on the origin."""
     if name == "sphere":
@@ -30,13 +28,10 @@ def unit_mesh(name: str) -> Mesh:
     if name == "cylinder":
         return _revolved([(0.5, 0, 0), (0.5, 1, 0), (0.5, 1, np.pi / 2), (0, 1, np.pi / 2)])
     x, y, z = np.eye(3)
+    if name == "floor":
+        return _sheet(np.zeros(3), x, y, 4)
     sides = [_sheet(z / 2 + out / 2, np.cross(z, out), z, 1) for out in (x, y, -x, -y)]
     return _joined([*sides, _sheet(z, x, y, 1)])
-
-
-def floor_mesh(width_m: float, depth_m: float) -> Mesh:
-    x, y, _ = np.eye(3)
-    return _sheet(np.zeros(3), x * width_m, y * depth_m, 4)
 
 
 def _sheet(centre: Array, across: Array, up: Array, tiles: int) -> Mesh:

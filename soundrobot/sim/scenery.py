@@ -1,15 +1,16 @@
 """Builds a layout's floor, walls and objects in PyBullet."""
 
+import math
 import tempfile
+from functools import cache
 from typing import Any
 
 import cv2
-import numpy as np
 
 from soundrobot.core.poses import Pose
 from soundrobot.sim.layouts import Layout, Thing
 from soundrobot.sim.looks import Finish, Looks
-from soundrobot.sim.meshes import Mesh, floor_mesh, unit_mesh
+from soundrobot.sim.meshes import unit_mesh
 
 # Collision groups. The wheels meet only the floor, and rays meet only obstacles.
 FLOOR, OBSTACLE, ROBOT = 4, 8, 16
@@ -21,7 +22,7 @@ class Scenery:
         self._bullet = bullet
         width_m, depth_m, height_m = layout.room_m
         plane = bullet.createCollisionShape(bullet.GEOM_PLANE)
-        floor = self._add(floor_mesh(width_m, depth_m), (1, 1, 1), plane, Pose(), FLOOR)
+        floor = self._add(Thing("floor", Pose(), (width_m, depth_m, 1)), plane, FLOOR)
         bullet.changeDynamics(floor, -1, lateralFriction=1.0)
         self._paint([floor], looks.floor)
         walls = [
@@ -34,21 +35,14 @@ class Scenery:
             self._paint([body], finish)
 
     def _add_thing(self, thing: Thing) -> int:
-        mesh = unit_mesh(thing.name)
-        hull = self._bullet.createCollisionShape(
-            self._bullet.GEOM_MESH, vertices=(mesh.vertices * thing.size_m).tolist()
-        )
-        return self._add(mesh, thing.size_m, hull, thing.pose, OBSTACLE)
+        corners = _mesh_lists(thing.name, 1)["vertices"]
+        hull = self._bullet.createCollisionShape(self._bullet.GEOM_MESH, vertices=corners, meshScale=thing.size_m)
+        return self._add(thing, hull, OBSTACLE)
 
-    def _add(self, mesh: Mesh, size_m: tuple[float, float, float], collision: int, pose: Pose, group: int) -> int:
-        bullet = self._bullet
-        visual = bullet.createVisualShape(
-            bullet.GEOM_MESH,
-            vertices=(mesh.vertices * size_m).tolist(),
-            indices=mesh.triangles.tolist(),
-            normals=mesh.normals.tolist(),
-            uvs=(mesh.uvs * np.ceil(max(size_m) / 1.5)).tolist(),
-        )
+    def _add(self, thing: Thing, collision: int, group: int) -> int:
+        bullet, pose = self._bullet, thing.pose
+        mesh = _mesh_lists(thing.name, math.ceil(max(thing.size_m) / 1.5) if group == OBSTACLE else 1)
+        visual = bullet.createVisualShape(bullet.GEOM_MESH, meshScale=thing.size_m, **mesh)
         turned = bullet.getQuaternionFromEuler([0, 0, pose.yaw_rad])
         body: int = bullet.createMultiBody(0, collision, visual, [pose.x_m, pose.y_m, 0], turned)
         bullet.setCollisionFilterGroupMask(body, -1, group, -1 ^ FLOOR ^ OBSTACLE)
@@ -63,3 +57,11 @@ class Scenery:
                 options["textureUniqueId"] = self._bullet.loadTexture(file.name)
         for body in bodies:
             self._bullet.changeVisualShape(body, -1, **options)
+
+
+@cache
+def _mesh_lists(name: str, texture_repeats: int) -> dict[str, list[Any]]:
+    """PyBullet never frees a list that it is given, so every scene must hand it the same ones."""
+    mesh = unit_mesh(name)
+    arrays = {"vertices": mesh.vertices, "indices": mesh.triangles, "normals": mesh.normals}
+    return {key: values.tolist() for key, values in {**arrays, "uvs": mesh.uvs * texture_repeats}.items()}

@@ -1,4 +1,4 @@
-"""The word encoder: whisper-tiny's encoder, run on just the sound's own frames."""
+"""The word encoder: whisper-tiny.en's encoder, run on just the sound's own frames."""
 
 import torch
 from torch import Tensor, nn
@@ -7,7 +7,7 @@ from transformers import WhisperModel
 
 from soundrobot.recognition.phonemes import PHONEMES
 
-BASE_MODEL = "openai/whisper-tiny"
+BASE_MODEL = "openai/whisper-tiny.en"
 EMBEDDING_SIZE = 128
 _MAX_FRAMES = 256
 

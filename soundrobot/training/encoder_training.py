@@ -24,7 +24,7 @@ _LEXICON_WORDS = 40_000
 class EncoderRecipe(Settings):
     synthesis: SynthesisSettings
     shares: dict[str, float]
-    held_back_words: list[str] = []
+    held_back_words: tuple[str, ...] = ()
     features: LogMelSettings = LogMelSettings()
     steps: int
     batch_size: int = 40
@@ -37,10 +37,10 @@ def train_encoder(recipe: EncoderRecipe, data: Path, work: Path, out: Path, seed
     export_encoder(fit_encoder(recipe, data, work, seed), recipe.features, out)
     return Card(
         f"Turns a sound into English phonemes. It is the encoder of `{BASE_MODEL}` (Radford et al., MIT), fine-tuned.",
-        "Speech Commands (Warden), LibriSpeech (Panayotov et al.) and NSynth (Engel et al.), all CC BY 4.0, with word times "
-        "model-labelled by `facebook/wav2vec2-base-960h`. Noise from the Blanket collection (gezortenplotz, alex36917 and "
-        "SDLx, CC BY; ezwa and felix.blume, public domain). Synthetic words from Kokoro-82M, Piper (ljspeech, john) and "
-        "eSpeak NG. No test speaker and no non-commercial data.",
+        "Speech Commands (Warden), LibriSpeech (Panayotov et al.) and NSynth (Engel et al.), all CC BY 4.0, with "
+        "word times model-labelled by `facebook/wav2vec2-base-960h`. Noise from the Blanket collection "
+        "(gezortenplotz, alex36917 and SDLx, CC BY; ezwa and felix.blume, public domain). Synthetic words from "
+        "Kokoro-82M, Piper (ljspeech, john) and eSpeak NG. No test speaker and no non-commercial data.",
         f"Weights: Apache-2.0. `{LEXICON}`: CC BY-SA 4.0, as its words and their order come from wordfreq (Speer); "
         "its pronunciations are eSpeak NG's.",
         "`soundrobot bench words`; those of the shipped model are in `docs/results.md`.",
@@ -84,8 +84,8 @@ def _phoneme_loss(log_probabilities: Tensor, batch: Batch) -> Tensor:
     losses = functional.ctc_loss(
         log_probabilities.transpose(0, 1),
         torch.tensor(to_ids("".join(batch.phonemes))),
-        (log_probabilities.shape[1],) * len(batch.phonemes),
-        tuple(len(phonemes) for phonemes in batch.phonemes),
+        torch.full((len(batch.phonemes),), log_probabilities.shape[1]),
+        torch.tensor([len(phonemes) for phonemes in batch.phonemes]),
         blank=BLANK,
         reduction="none",
         zero_infinity=True,

@@ -25,12 +25,13 @@ def train_policy(recipe: PolicyRecipe, work: Path, out: Path, seed: int) -> Card
     fit_vision(network.vision, recipe.network.image, recipe.vision, work, seed)
     fit_controller(network, recipe.network.image, imitation, work, seed)
     export_policy(network, recipe.network, out)
+    moves = imitation.rounds * imitation.moves_a_round
     return Card(
-        "Drives a TurtleBot3 Waffle Pi to a cube, sphere, cone or cylinder, from its camera. Trained only in simulation.",
-        f"{recipe.vision.pictures:,} randomized PyBullet pictures, then {imitation.rounds * imitation.moves_a_round:,} moves "
-        "labelled by a scripted teacher. Every texture is generated.",
+        "Drives a TurtleBot3 Waffle Pi to a cube, sphere, cone or cylinder, by its camera. Trained only in simulation.",
+        f"{recipe.vision.pictures:,} randomized PyBullet pictures, then {moves:,} moves labelled by a scripted "
+        "teacher. Every texture is generated.",
         "Apache-2.0",
-        "`soundrobot bench policy` and `soundrobot bench in-a-row`; those of the shipped model are in `docs/results.md`.",
+        "`soundrobot bench policy` and `bench rooms`; those of the shipped model are in `docs/results.md`.",
     )
 
 

@@ -45,7 +45,7 @@ class SpeechBatches:
         data: Path,
         work: Path,
         shares: dict[str, float],
-        held_back_words: list[str],
+        held_back_words: tuple[str, ...],
         features: LogMelSettings,
         seed: int,
     ) -> None:
@@ -130,7 +130,7 @@ class SpeechBatches:
     def _joined(self, parts: list[Speech]) -> Speech:
         rng = self._rng
         levelled = [part.samples * np.float32(rng.uniform(0.7, 1.4) / rms(part.samples)) for part in parts]
-        spaced = [np.pad(samples, (0, rng.integers(samples_in(0.05)))) for samples in levelled]
+        spaced = [np.pad(samples, (0, int(rng.integers(samples_in(0.05))))) for samples in levelled]
         return Speech(np.concatenate(spaced), tuple(word for part in parts for word in part.words))
 
 

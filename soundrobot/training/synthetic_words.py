@@ -26,6 +26,8 @@ class SynthesisSettings(Settings):
     focus_share: float = 0.25
     neighbour_share: float = 0.2
     common_words: int = 5_000
+    trial_word: str | None = None
+    trial_share: float = 0.025
 
 
 @cache
@@ -47,6 +49,9 @@ def synthesize(settings: SynthesisSettings, folder: Path, seed: int, workers: in
             words, (count // _WORDS_A_CALL, _WORDS_A_CALL), p=shares
         )
         calls += [(name, number, [str(word) for word in draw]) for number, draw in enumerate(draws)]
+        if settings.trial_word:
+            trials = range(round(settings.trial_share * count / 4))
+            calls += [(name, len(draws) + number, [settings.trial_word] * 4) for number in trials]
     with ProcessPoolExecutor(workers) as pool:
         work = partial(_say, settings.kokoro_voices, folder, seed)
         for _ in progress(pool.map(work, calls), "Synthesizing words", len(calls)):

@@ -1,0 +1,97 @@
+import json
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+import soundfile
+import soxr
+from scenes import RATE, command_line, from_direction, soundrobot, spoken, with_noise
+
+from soundrobot.audio.arrays import load_array
+from soundrobot.audio.files import read_audio
+
+
+def scene(azimuth_deg=40):
+    return with_noise(from_direction(spoken("house"), load_array("stereo").microphones_m, azimuth_deg))
+
+
+@pytest.mark.parametrize(
+    ("name", "rate_hz", "subtype"),
+    [("a.wav", 16_000, "PCM_16"), ("a b.FLAC", 44_100, "PCM_24"), ("é.ogg", 48_000, "VORBIS")],
+)
+def test_listen_prints_the_same_event_from_any_format(tmp_path, name, rate_hz, subtype):
+    soundfile.write(tmp_path / name, soxr.resample(scene(), RATE, rate_hz), rate_hz, subtype)
+    event = json.loads(soundrobot("listen", tmp_path / name, "--array", "stereo", "--json").stdout)
+    assert list(event) == ["start_s", "end_s", "label", "command", "score", "azimuth_deg", "mirror_azimuth_deg"]
+    assert (event["label"], event["command"]) == ("house", "go_to cube")
+    assert (event["azimuth_deg"], event["mirror_azimuth_deg"]) == pytest.approx((40, 140), abs=2)
+    assert event["start_s"] == pytest.approx(1.25, abs=0.1)
+
+
+def test_geometry_is_never_guessed(tmp_path):
+    soundfile.write(tmp_path / "a.wav", scene(), RATE)
+    event = json.loads(soundrobot("listen", tmp_path / "a.wav", "--json").stdout)
+    assert (event["label"], event["azimuth_deg"]) == ("house", None)
+
+
+def test_every_kind_of_wav_opens(data):
+    files = list((data / "wav_formats").glob("*.wav"))
+    assert len(files) > 30
+    assert all(np.isfinite(read_audio(path)).all() for path in files)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("listen missing.wav", "no file missing.wav"),
+        ("listen empty.wav", "empty.wav is empty"),
+        ("listen text.wav", "not audio"),
+        ("listen .", "as a bag"),
+        ("listen mono.wav --array stereo", "needs 2 channels, but mono.wav has 1"),
+        ("listen mono.wav --array nine", "Unknown array 'nine'"),
+        ("listen mono.wav --vocabulary latin", "Unknown vocabulary 'latin'"),
+        ("listen mono.wav --config text.wav", "key: value"),
+        ("listen --device nothing-by-this-name", "microphone"),
+        ("sim --say banana", "Unknown word or file 'banana'"),
+        ("sim --say text.wav", "not audio"),
+        ("sim --say house --robot tank", "Unknown robot 'tank'"),
+        ("sim --say house --model encoder", "a policy is needed"),
+        ("sim --say house --video nowhere/a.mp4", "nowhere is missing"),
+        ("sim --say house --record mono.wav", "never overwritten"),
+        ("sim --device nothing-by-this-name", "microphone"),
+        ("bench words --data nowhere", "Speech Commands is not in nowhere"),
+    ],
+)
+def test_bad_input_gives_one_message_that_names_the_cause(tmp_path, arguments, cause):
+    (tmp_path / "empty.wav").touch()
+    (tmp_path / "text.wav").write_text("not a sound")
+    soundfile.write(tmp_path / "mono.wav", np.zeros(RATE), RATE)
+    ran = soundrobot(*arguments.split(), "--json", cwd=tmp_path)
+    assert (ran.returncode, ran.stdout, len(ran.stderr.splitlines())) == (2, "", 1)
+    assert cause in ran.stderr
+
+
+@pytest.mark.parametrize("name", ["words", "false-starts", "bearings", "policy", "rooms", "go-to", "in-a-row"])
+def test_each_benchmark_prints_figures_with_their_sample_sizes(data, name):
+    if name == "words" and not shutil.which("flite"):
+        pytest.skip("needs Flite: apt install flite")
+    ran = soundrobot("bench", name, "--count", 1, "--data", data, "--json")
+    figures = [json.loads(line) for line in ran.stdout.splitlines()]
+    assert ran.returncode == 0, ran.stderr
+    assert len(figures) > 1
+    assert all(figure["value"] >= 0 and figure["n"] >= 0 for figure in figures)
+
+
+def test_listen_hears_a_sound_card(sound_card):
+    with subprocess.Popen(
+        command_line("listen", "--array", "stereo", "--json"), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as run:
+        try:
+            assert "Listening to" in run.stderr.readline()
+            sound_card(scene(-30))
+            event = next(event for event in map(json.loads, run.stdout) if event["label"])
+        finally:
+            run.terminate()
+    assert event["label"] == "house"
+    assert event["azimuth_deg"] == pytest.approx(-30, abs=2)

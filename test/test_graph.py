@@ -1,0 +1,204 @@
+"""The real nodes, as separate processes, over real DDS."""
+
+import json
+import re
+import signal
+import subprocess
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import cv2
+import psutil
+import pytest
+import rclpy
+import soundfile
+from scenes import RATE, command_line, soundrobot, spoken, with_noise
+from std_msgs.msg import String
+
+from soundrobot.bags.reading import Bag
+from soundrobot.core.records import STILL, Sound
+from soundrobot.runtime import topics
+from soundrobot.runtime.agent import Agent
+from soundrobot.runtime.decoding import audio_from, odometry_from, velocity_from
+from soundrobot.runtime.graph import NodeSpec
+from soundrobot.runtime.hearing import Hearing
+from soundrobot.runtime.json_records import from_json
+from soundrobot.runtime.settings import StackSettings
+from soundrobot_nodes.base import message_class, qos
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+@pytest.fixture
+def probe():
+    rclpy.init()
+    node = rclpy.create_node("probe")
+    yield node
+    node.destroy_node()
+    rclpy.shutdown()
+
+
+def collect(node, namespace, topic):
+    received = []
+    node.create_subscription(message_class(topic), f"{namespace}/{topic.name}", received.append, qos(topic))
+    return received
+
+
+def spin_until(node, condition):
+    while not condition():
+        rclpy.spin_once(node, timeout_sec=0.02)
+
+
+def spin_for(node, seconds):
+    ends_s = time.monotonic() + seconds
+    spin_until(node, lambda: time.monotonic() > ends_s)
+
+
+@contextmanager
+def simulation(*arguments):
+    """Yields once the robot listens: the supervisor, its namespace, and its nodes by name."""
+    with subprocess.Popen(
+        command_line("sim", *arguments), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as run:
+        try:
+            namespace = re.search(r"namespace (/\w+)", run.stdout.readline())[1]
+            nodes = {child.cmdline()[2].split(".")[1]: child for child in psutil.Process(run.pid).children()}
+            yield run, namespace, nodes
+        finally:
+            run.terminate()
+
+
+def alive(nodes):
+    return [name for name, node in nodes.items() if node.is_running() and node.status() != psutil.STATUS_ZOMBIE]
+
+
+@pytest.fixture(scope="module")
+def recorded_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    words = ["--say", "house", "--say", "marvin", "--say", "stop"]
+    ran = soundrobot(
+        "sim", *words, "--from-deg", -40, "--json", "--record", folder / "bag", "--video", folder / "run.mp4"
+    )
+    assert ran.returncode == 0, ran.stderr
+    return folder, ran
+
+
+def test_a_spoken_word_takes_the_robot_to_its_object(recorded_run):
+    _, ran = recorded_run
+    scores = [json.loads(line) for line in ran.stdout.splitlines()]
+    assert all(isinstance(score.pop("reaction_s"), float) for score in scores)
+    assert scores == [
+        {"label": "house", "command": "go_to cube", "reached": "cube", "collisions": 0},
+        {"label": "marvin", "command": "face_sound", "reached": None, "collisions": 0},
+        {"label": "stop", "command": "stop", "reached": None, "collisions": 0},
+    ]
+    assert re.search(r'heard "house" \(.*\) from (3[6-9]|4[0-4])° right', ran.stderr)
+
+
+def test_the_run_leaves_a_video_and_says_where(recorded_run):
+    folder, ran = recorded_run
+    assert cv2.VideoCapture(str(folder / "run.mp4")).get(cv2.CAP_PROP_FRAME_COUNT) > 60
+    assert str(folder / "run.mp4") in ran.stderr
+
+
+def test_the_graph_and_the_agent_hear_the_same(recorded_run):
+    bag = Bag(recorded_run[0] / "bag")
+    agent, offline = Agent(StackSettings(), Hearing(StackSettings(), bag.array())), []
+    for topic, message in bag.messages(topics.AUDIO, topics.ODOMETRY):
+        if topic == topics.AUDIO:
+            offline += agent.on_audio(audio_from(message), 0.0)
+        else:
+            agent.on_odometry(odometry_from(message), 0.0)
+    live = [from_json(Sound, message.data) for _, message in bag.messages(topics.EVENTS)]
+    assert [sound.label for sound in live] == [sound.label for sound in offline] == ["house", "marvin", "stop"]
+    for first, second in zip(live, offline, strict=True):
+        assert (first.start_s, first.end_s) == pytest.approx((second.start_s, second.end_s), abs=0.05)
+        assert first.bearing.world_rad == pytest.approx(second.bearing.world_rad, abs=0.017)
+
+
+def test_listen_reads_the_bag(recorded_run):
+    events = [json.loads(line) for line in soundrobot("listen", recorded_run[0] / "bag", "--json").stdout.splitlines()]
+    assert [event["label"] for event in events] == ["house", "marvin", "stop"]
+    assert events[0]["azimuth_deg"] == pytest.approx(-40, abs=4)
+
+
+def test_a_real_driver_on_this_machine_gets_nothing_and_the_docs_list_the_live_topics(probe):
+    driver = collect(probe, "", topics.cmd_vel())
+    with simulation("--say", "house") as (_, namespace, nodes):
+        simulated = collect(probe, namespace, topics.cmd_vel())
+        spin_until(probe, lambda: sum(velocity_from(message) != STILL for message in simulated) > 10)
+        assert (driver, probe.count_publishers("/cmd_vel"), probe.count_publishers("/clock")) == ([], 0, 0)
+        assert {node.environ()["ROS_AUTOMATIC_DISCOVERY_RANGE"] for node in nodes.values()} == {"LOCALHOST"}
+        live = {
+            name.removeprefix(f"{namespace}/"): kinds[0].replace("/msg", "")
+            for name, kinds in probe.get_topic_names_and_types()
+            if name.startswith(f"{namespace}/")
+        }
+    documented = dict(
+        re.findall(r"^\| `([\w/]+)` \| `(\w+/\w+)`", (DOCS / "topics.md").read_text(encoding="utf-8"), re.M)
+    )
+    assert live == {**documented, "cmd_vel": topics.cmd_vel().type.replace("/msg", "")}
+
+
+def test_discovery_stays_on_the_machine_whatever_the_shell_says(monkeypatch):
+    monkeypatch.setenv("ROS_AUTOMATIC_DISCOVERY_RANGE", "SUBNET")
+    graph = json.loads(soundrobot("sim", "--say", "house", "--describe-graph", "sim").stdout)
+    assert graph["environment"]["ROS_AUTOMATIC_DISCOVERY_RANGE"] == "LOCALHOST"
+
+
+@pytest.mark.parametrize(
+    ("victim", "number", "status"),
+    [
+        ("supervisor", signal.SIGINT, 130),
+        ("supervisor", signal.SIGKILL, -9),
+        ("interpreter", signal.SIGKILL, 2),
+        ("sim_bridge", signal.SIGKILL, 2),
+    ],
+)
+def test_any_ending_stops_the_robot_and_leaves_no_process(probe, victim, number, status):
+    with simulation("--say", "house") as (run, namespace, nodes):
+        sent = collect(probe, namespace, topics.cmd_vel())
+        spin_until(probe, lambda: sum(velocity_from(message) != STILL for message in sent) > 3)
+        {**nodes, "supervisor": run}[victim].send_signal(number)
+        spin_until(probe, lambda: not alive(nodes))
+        spin_for(probe, 0.3)
+        errors = run.communicate()[1]
+    assert velocity_from(sent[-1]) == STILL
+    assert run.returncode == status
+    assert "Traceback" not in errors
+    assert victim == "supervisor" or f"{victim} was ended by SIGKILL" in errors
+
+
+def test_a_spoken_stop_interrupts_the_task(tmp_path):
+    (tmp_path / "settings.yaml").write_text("sim: {interrupt_after_s: 0.7}")
+    ran = soundrobot("sim", "--say", "house", "--say", "stop", "--config", tmp_path / "settings.yaml")
+    assert "go_to cube: stopped" in ran.stdout
+
+
+def test_the_user_can_talk_and_type_to_the_simulation(probe, sound_card):
+    with simulation() as (run, namespace, _):
+        sound_card(with_noise(spoken("marvin")))
+        assert any("face_sound: done" in line for line in run.stdout)
+        typed = probe.create_publisher(String, f"{namespace}/command", 10)
+        results = collect(probe, namespace, topics.RESULT)
+        spin_until(probe, typed.get_subscription_count)
+        spin_for(probe, 0.5)
+        typed.publish(String(data="fly away"))
+        typed.publish(String(data="go_to cone"))
+        spin_until(probe, lambda: results)
+    assert json.loads(results[0].data).items() >= {"command": "go_to cone", "outcome": "done"}.items()
+
+
+def test_the_microphone_node_plays_a_file_as_a_sound_card_would(probe, tmp_path):
+    soundfile.write(tmp_path / "a.wav", with_noise(spoken("dog")), RATE)
+    nodes = [NodeSpec("interpreter", {}), NodeSpec("microphone", {"microphone.files": [str(tmp_path / "a.wav")]})]
+    detections = collect(probe, "/from_file", topics.DETECTIONS)
+    processes = [subprocess.Popen(node.command("from_file")) for node in nodes]
+    try:
+        spin_until(probe, lambda: any(json.loads(message.data)["label"] for message in detections))
+    finally:
+        for process in processes:
+            process.terminate()
+            process.wait()
+    assert json.loads(detections[-1].data)["command"] == "go_to sphere"

@@ -1,0 +1,117 @@
+import itertools
+
+import numpy as np
+import pytest
+from scenes import RATE, bursts, from_direction, sample, silence, spoken, with_noise
+
+from soundrobot.audio.arrays import load_array
+from soundrobot.audio.files import file_blocks, read_mono
+from soundrobot.bench.words import with_its_own_floor
+from soundrobot.core import paths
+from soundrobot.core.records import AudioBlock
+from soundrobot.datasets import librispeech
+from soundrobot.datasets.speech_commands import SpeechCommands
+from soundrobot.recognition.ctc import PhonemeTree
+from soundrobot.recognition.phonemes import PHONEMES
+from soundrobot.recognition.vocabulary import load_vocabulary
+from soundrobot.runtime.hearing import Hearing
+from soundrobot.runtime.settings import StackSettings
+
+
+@pytest.fixture
+def hear(recognizer):
+    def listen(samples, block=800, array=None, lost=()):
+        columns = samples.reshape(len(samples), -1)
+        starts = [start for start in range(0, len(samples), block) if start // block not in lost]
+        blocks = [AudioBlock(columns[start : start + block], start / RATE) for start in starts]
+        return list(Hearing(StackSettings(), array, recognizer).listen(blocks))
+
+    return listen
+
+
+def labels(sounds):
+    return [sound.label for sound in sounds if sound.label]
+
+
+@pytest.mark.parametrize("known", load_vocabulary("default"), ids=lambda known: known.label)
+def test_a_word_said_once_gives_exactly_its_command(hear, known):
+    (sound,) = hear(with_noise(spoken(known.label)))
+    assert (sound.label, sound.command) == (known.label, known.command)
+    assert 1.1 < sound.start_s < sound.end_s < 1.3 + len(sample(known.label)) / RATE
+
+
+@pytest.mark.parametrize("word", paths.shipped_names("resource/sounds", ".flac"))
+def test_a_file_that_holds_nothing_but_the_word_is_heard(hear, word):
+    assert labels(hear(sample(word))) == [word]
+
+
+@pytest.mark.parametrize("gain", [1e-3, 20])
+def test_level_does_not_matter(hear, gain):
+    assert labels(hear(np.clip(gain * with_noise(spoken("tree", 1, "stop")), -4, 4))) == ["tree", "stop"]
+
+
+def test_block_size_does_not_matter(hear):
+    array = load_array("stereo")
+    samples = with_noise(from_direction(spoken("dog", 0.8, "cone"), array.microphones_m, -35))
+    first, *others = [
+        [
+            (sound.label, round(sound.start_s, 4), round(sound.score, 4), round(sound.bearing.azimuth_rad, 4))
+            for sound in sounds
+        ]
+        for sounds in (hear(samples, block, array) for block in (800, 137, len(samples)))
+    ]
+    assert [each[0] for each in first] == ["dog", "cone"]
+    assert others == [first, first]
+
+
+def test_a_command_inside_other_speech_does_not_count_but_stop_does(hear):
+    assert labels(hear(with_noise(spoken("marvin", "house", "cylinder")))) == []
+    assert labels(hear(with_noise(spoken("marvin", "stop", "cylinder")))) == ["stop"]
+
+
+def test_stop_is_heard_over_a_motor_that_has_just_started(hear):
+    time_s = np.arange(2 * RATE) / RATE
+    motor = with_noise(0.01 * np.sin(2 * np.pi * 420 * time_s), 0.01)
+    motor[RATE // 2 :][: len(sample("stop"))] += sample("stop")
+    assert labels(hear(with_noise(np.concatenate([silence(3), motor])))) == ["stop"]
+
+
+def test_noise_is_reported_as_unknown_and_silence_not_at_all(hear):
+    (sound,) = hear(with_noise(np.concatenate([silence(1.5), bursts(0.5), silence(1)])))
+    assert (sound.label, sound.command) == (None, None)
+    assert (sound.start_s, sound.end_s) == pytest.approx((1.5, 2.0), abs=0.05)
+    assert hear(silence(3)) == hear(with_noise(silence(3))) == []
+
+
+def test_lost_audio_cannot_make_a_word_in_a_sentence_stand_alone(hear):
+    samples = with_noise(spoken("marvin", "house"))
+    house_begins = (len(silence(1.2)) + len(sample("marvin"))) // 800
+    assert labels(hear(samples, lost=range(20, house_begins))) == []
+
+
+def test_the_tree_gives_the_sum_over_every_alignment():
+    frames = np.zeros((6, len(PHONEMES)))
+    frames[:, :3] = np.random.default_rng(0).dirichlet(np.ones(3), 6)
+    first, second = PHONEMES[1:3]
+    expected = dict.fromkeys([first, first + first, first + second, second + first + second], 0.0)
+    for path in itertools.product(range(3), repeat=6):
+        said = "".join(PHONEMES[phoneme] for phoneme, _ in itertools.groupby(path) if phoneme)
+        if said in expected:
+            expected[said] += frames[range(6), path].prod()
+    assert PhonemeTree(list(expected)).probabilities(frames) == pytest.approx(list(expected.values()))
+
+
+@pytest.mark.parametrize(("word", "label", "least"), [("bird", "bird", 10), ("house", "house", 9), ("happy", None, 12)])
+def test_unheard_people_are_understood(hear, data, word, label, least):
+    rng = np.random.default_rng(0)
+    heard = [labels(hear(with_its_own_floor(read_mono(clip), rng))) for clip in SpeechCommands(data).unheard(word)[:12]]
+    assert heard.count([label] if label else []) >= least
+
+
+def test_someone_reading_aloud_does_not_start_the_robot(recognizer, data):
+    files = librispeech.utterances(data, test=True)[::30]
+    sounds = [
+        sound for path in files for sound in Hearing(StackSettings(), None, recognizer).listen(file_blocks(path, None))
+    ]
+    assert len(sounds) >= len(files)
+    assert [sound for sound in sounds if sound.label not in (None, "stop")] == []

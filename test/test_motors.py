@@ -1,0 +1,112 @@
+import math
+
+import numpy as np
+import pytest
+from rosbags.highlevel import AnyReader
+from rosbags.typesys import Stores, get_typestore
+
+from soundrobot.control.motors import Motors, MotorSettings
+from soundrobot.core.poses import Pose
+from soundrobot.core.records import STILL, Odometry, Scan, Velocity
+from soundrobot.runtime.decoding import odometry_from, scan_from
+from soundrobot.sim import layouts, looks
+from soundrobot.sim.world import World
+
+OPEN_FLOOR = Scan(np.radians(np.arange(360.0)), np.full(360, 2.0))
+FORWARD = Velocity(0.2, 0.0)
+
+
+def feed(motors, now_s, motion=FORWARD, scan=OPEN_FLOOR, odometry=True):
+    if odometry:
+        motors.on_odometry(Odometry(Pose(), now_s), now_s)
+    if scan is not None:
+        motors.on_scan(scan, now_s)
+    if motion is not None:
+        motors.on_motion(motion, now_s)
+    return motors.command(now_s)
+
+
+@pytest.fixture
+def motors(body):
+    """At a steady speed, at one second."""
+    motors = Motors(body, MotorSettings())
+    assert [feed(motors, 0.05 * tick) for tick in range(21)][-1] == FORWARD
+    return motors
+
+
+def test_speed_and_acceleration_are_limited_but_a_stop_is_not(motors):
+    sent = [feed(motors, 1.05 + 0.05 * tick, Velocity(1e6, -1e6)) for tick in range(10)]
+    assert (sent[0].forward_m_s, sent[0].turn_rad_s) == pytest.approx((0.24, -0.4))
+    assert sent[-1] == Velocity(0.26, -1.82)
+    assert feed(motors, 1.55, STILL) == STILL
+
+
+@pytest.mark.parametrize(
+    "fault", [{"motion": None}, {"scan": None}, {"odometry": False}, {"scan": Scan(np.zeros(0), np.zeros(0))}], ids=str
+)
+def test_a_silent_input_stops_the_wheels_within_half_a_second(motors, fault):
+    assert [feed(motors, 1.05 + 0.05 * tick, **fault) for tick in range(9)][-1] == STILL
+
+
+def test_an_idle_stack_leaves_the_wheels_to_teleop(motors):
+    assert [feed(motors, 1.05 + 0.05 * tick, motion=None) for tick in range(30)][-1] is None
+
+
+def test_a_clock_that_jumps_back_stops_the_wheels(motors):
+    assert motors.command(0.5) == STILL
+
+
+def random_driving(body, seed, guarded):
+    rng = np.random.default_rng(seed)
+    world, motors = World(body, layouts.arena(rng), looks.plain(rng, 4)), Motors(body, MotorSettings())
+    travelled_m = 0.0
+    for tick in range(400):
+        if tick % 40 == 0:
+            wanted = Velocity(rng.choice([-0.26, 0.26, 0.26]), rng.choice([-1.82, 0, 0, 1.82]))
+        motors.on_odometry(world.odometry(), world.now_s)
+        if tick % 4 == 0:
+            motors.on_scan(world.scan(), world.now_s)
+        motors.on_motion(wanted, world.now_s)
+        world.drive(motors.command(world.now_s) if guarded else wanted)
+        world.tick()
+        travelled_m += abs(world.velocity.forward_m_s) * 0.05
+    world.close()
+    return world.collisions, travelled_m
+
+
+def test_the_guard_prevents_the_collisions_of_wild_driving(body):
+    collisions, travelled_m = np.transpose([random_driving(body, seed, guarded=True) for seed in range(8)])
+    assert collisions.sum() == 0
+    assert travelled_m.mean() > 1
+    assert all(random_driving(body, seed, guarded=False)[0] for seed in range(3))
+
+
+def test_a_robot_too_near_to_turn_backs_off_first(body):
+    layout = layouts.Layout((2, 2, 0.3), (layouts.Thing("cone", Pose(0.23, 0)),), Pose())
+    world, motors = World(body, layout, looks.plain(np.random.default_rng(0), 1)), Motors(body, MotorSettings())
+    for _ in range(200):
+        motors.on_odometry(world.odometry(), world.now_s)
+        motors.on_scan(world.scan(), world.now_s)
+        motors.on_motion(Velocity(0, 1), world.now_s)
+        world.drive(motors.command(world.now_s))
+        world.tick()
+    assert world.collisions == 0
+    assert world.pose.yaw_rad > math.tau
+
+
+def test_an_obstacle_that_a_real_lidar_loses_is_still_there(body, data):
+    motors, speeds = Motors(body, MotorSettings()), {}
+    bag = data / "bags" / "turtlebot3" / "real_humble_odom_scan"
+    with AnyReader([bag], default_typestore=get_typestore(Stores.ROS2_HUMBLE)) as reader:
+        for connection, time_ns, raw in reader.messages(
+            [each for each in reader.connections if each.topic in ("/odom", "/scan")]
+        ):
+            message, now_s = reader.deserialize(raw, connection.msgtype), (time_ns - reader.end_time) * 1e-9
+            if connection.topic == "/scan":
+                motors.on_scan(scan_from(message), now_s)
+            else:
+                motors.on_odometry(odometry_from(message), now_s)
+                motors.on_motion(FORWARD, now_s)
+                speeds[now_s] = motors.command(now_s).forward_m_s
+    assert max(speed for now_s, speed in speeds.items() if now_s > -2) == 0
+    assert np.mean([speed > 0 for speed in speeds.values()]) > 0.6
