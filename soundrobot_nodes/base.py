@@ -15,10 +15,12 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
 
 from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.records import Odometry
 from soundrobot.runtime import topics
 from soundrobot.runtime.lifetime import REPORTED_FAULT, is_orphan
 from soundrobot.runtime.settings import resolve
 from soundrobot.runtime.topics import Topic
+from soundrobot.runtime.wiring import wiring
 
 _ROS_PARAMETERS = ("use_sim_time", "start_type_description_service", "qos_overrides")
 _REPORT_EVERY_S = 0.5
@@ -31,6 +33,7 @@ class SoundrobotNode(Node):  # type: ignore[misc]
         self.settings = resolve(
             None, {key: each.value for key, each in parameters.items() if not key.startswith(_ROS_PARAMETERS)}
         )
+        self.wiring = wiring(self.settings)
         self.finished = False
         self._needed: list[Any] = []
         self._dropped, self._dropped_reason = 0, ""
@@ -60,6 +63,15 @@ class SoundrobotNode(Node):  # type: ignore[misc]
         subscription = self.create_subscription(message_class(topic), topic.name, guarded, qos(topic), raw=raw)
         if needed:
             self._needed.append(subscription)
+
+    def follow_robot(self, callback: Callable[[Odometry, float], None], *, needed: bool = True) -> None:
+        """Calls back with the robot's state, whichever way its body reports it, and the time of arrival."""
+
+        def on_state(message: Any) -> None:
+            if odometry := self.wiring.read_state(message):
+                callback(odometry, self.now_s())
+
+        self.listen(self.wiring.state, on_state, needed=needed)
 
     def status(self) -> tuple[str, dict[str, object]]:
         """What is wrong, if anything, and figures to show beside it."""

@@ -1,10 +1,13 @@
 """Turns events, and text on `command`, into one task at a time."""
 
+from dataclasses import asdict
+
 from std_msgs.msg import String
 
 from soundrobot.control.behavior import Behavior
+from soundrobot.control.body import load_body
 from soundrobot.core.commands import Command
-from soundrobot.core.records import Sound, TaskResult
+from soundrobot.core.records import Sound, Sources, TaskResult
 from soundrobot.runtime import topics
 from soundrobot.runtime.json_records import from_json
 from soundrobot_nodes.base import SoundrobotNode, run
@@ -14,10 +17,11 @@ from soundrobot_nodes.messages import json_message
 class BehaviorNode(SoundrobotNode):
     def __init__(self) -> None:
         super().__init__("behavior")
-        self._behavior = Behavior(self.settings.behavior)
+        self._behavior = Behavior(load_body(self.settings.robot), self.settings.behavior)
         self._tasks = self.advertise(topics.TASK)
         self.listen(topics.LISTENING, lambda _: self._behavior.on_hearing(self.now_s()))
         self.listen(topics.EVENTS, self._on_event)
+        self.listen(topics.SOURCES, lambda message: self._behavior.on_sources(from_json(Sources, message.data)))
         self.listen(topics.COMMAND, self._on_command, needed=False)
         self.listen(topics.RESULT, lambda message: self._behavior.on_result(from_json(TaskResult, message.data)))
         self.create_timer(0.1, self._publish_task)
@@ -35,7 +39,9 @@ class BehaviorNode(SoundrobotNode):
             self._tasks.publish(json_message(task))
 
     def status(self) -> tuple[str, dict[str, object]]:
-        return "" if self._behavior.can_hear(self.now_s()) else "cannot hear, so the robot will not move", {}
+        return "" if self._behavior.can_hear(self.now_s()) else "cannot hear, so the robot will not move", asdict(
+            self._behavior.memory
+        )
 
 
 def main() -> int:

@@ -19,20 +19,26 @@ from soundrobot.runtime.lifetime import PARENT_VARIABLE
 from soundrobot.runtime.namespaces import claim_namespace
 
 
-def launch_description(command: str) -> LaunchDescription:
-    """Each option of `soundrobot COMMAND` becomes a launch argument."""
-    options = _ask("launch-arguments", command)
+def launch_description(*, can_be_real: bool = False, **defaults: str) -> LaunchDescription:
+    """Each option of `soundrobot sim` becomes a launch argument. `soundrobot robot` takes some of the same."""
+    options = _ask("launch-arguments", "sim")
+    helps = {name: option["help"] for name, option in options.items()}
+    if can_be_real:
+        helps["real"] = "Run beside real drivers, not in PyBullet."
     arguments = [
-        DeclareLaunchArgument(name, default_value="", description=option["help"]) for name, option in options.items()
+        DeclareLaunchArgument(name, default_value=defaults.get(name, ""), description=text)
+        for name, text in helps.items()
     ]
-    return LaunchDescription([*arguments, OpaqueFunction(function=partial(_processes, command, options))])
+    return LaunchDescription([*arguments, OpaqueFunction(function=partial(_processes, options, can_be_real))])
 
 
-def _processes(command: str, options: dict[str, Any], context: LaunchContext) -> list[ExecuteProcess]:
-    given = [
-        flag for name, option in options.items() for flag in _flags(name, option, context.launch_configurations[name])
-    ]
-    graph = _ask(command, *given, f"--describe-graph={claim_namespace()}")
+def _processes(options: dict[str, Any], can_be_real: bool, context: LaunchContext) -> list[ExecuteProcess]:
+    values = context.launch_configurations
+    given = [flag for name, option in options.items() for flag in _flags(name, option, values[name])]
+    if can_be_real and _is_true("real", values["real"]):
+        graph = _ask("robot", *given, "--describe-graph=/")
+    else:
+        graph = _ask("sim", *given, f"--describe-graph={claim_namespace()}")
     environment = {**graph["environment"], PARENT_VARIABLE: str(os.getpid())}
     return [
         ExecuteProcess(cmd=words, name=name, additional_env=environment, output="screen", on_exit=_end_all)
@@ -41,13 +47,15 @@ def _processes(command: str, options: dict[str, Any], context: LaunchContext) ->
 
 
 def _flags(name: str, option: dict[str, Any], value: str) -> list[str]:
-    if not value:
-        return []
-    if option["switch"]:
-        if value.lower() not in ("true", "false"):
-            raise RuntimeError(f"{name}:={value} must be true or false.")
-        return [option["flag"]] if value.lower() == "true" else []
+    if not value or option["switch"]:
+        return [option["flag"]] if _is_true(name, value) else []
     return [f"{option['flag']}={part.strip()}" for part in (value.split(",") if option["repeats"] else [value])]
+
+
+def _is_true(name: str, value: str) -> bool:
+    if value.lower() not in ("true", "false", ""):
+        raise RuntimeError(f"{name}:={value} must be true or false.")
+    return value.lower() == "true"
 
 
 def _end_all(event: Any, context: LaunchContext) -> list[Shutdown]:
@@ -60,5 +68,6 @@ def _ask(*arguments: str) -> Any:
     program = shutil.which("soundrobot", path=f"{prefix}/lib/soundrobot:{prefix}/bin")
     answer = subprocess.run([str(program), *arguments], capture_output=True, text=True, check=False)
     if answer.returncode:
-        raise RuntimeError(answer.stderr.strip())
+        advice = "\nRun colcon with the Python that has the libraries, as the README shows."
+        raise RuntimeError(answer.stderr.strip() + (advice if "ModuleNotFoundError" in answer.stderr else ""))
     return json.loads(answer.stdout)

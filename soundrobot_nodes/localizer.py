@@ -1,16 +1,16 @@
 """Keeps the sound map, and adds a bearing to each detection."""
 
 from geometry_msgs.msg import Point
-from nav_msgs.msg import Odometry
 from sensor_msgs.msg import Image
 from std_msgs.msg import String
 
 from soundrobot.audio.arrays import MicrophoneArray
-from soundrobot.core.records import Sound
+from soundrobot.core.records import Odometry, Sound
+from soundrobot.localization.inference import Prior
 from soundrobot.localization.localizer import Localizer
 from soundrobot.localization.placing import Placing
 from soundrobot.runtime import topics
-from soundrobot.runtime.decoding import audio_from, odometry_from
+from soundrobot.runtime.decoding import audio_from
 from soundrobot.runtime.json_records import from_json
 from soundrobot_nodes.base import SoundrobotNode, run
 from soundrobot_nodes.messages import bearing_message, json_message, map_message
@@ -20,11 +20,13 @@ class LocalizerNode(SoundrobotNode):
     def __init__(self) -> None:
         super().__init__("localizer")
         self._localizer: Localizer | None = None
-        self._placing, self._position = Placing(), Point()
+        self._placing, self._position, self._prior = Placing(), Point(), self.settings.localizer.prior
         self._events, self._bearings, self._map = map(self.advertise, (topics.EVENTS, topics.BEARING, topics.MAP))
+        self._sources = self.advertise(topics.SOURCES)
         self.listen(topics.ARRAY, self._on_array, needed=False)
         self.listen(topics.AUDIO, self._on_audio)
-        self.listen(topics.ODOMETRY, self._on_odometry, needed=False)
+        self.listen(topics.PRIOR, self._on_prior, needed=False)
+        self.follow_robot(self._on_odometry, needed=False)
         self.listen(topics.DETECTIONS, self._on_detection)
         # Passing the heartbeat on shows that every step from the microphone to here is alive.
         self.listen(topics.INTERPRETED, self.advertise(topics.LISTENING).publish)
@@ -32,16 +34,24 @@ class LocalizerNode(SoundrobotNode):
 
     def _on_array(self, message: String) -> None:
         self._localizer = Localizer(from_json(MicrophoneArray, message.data), self.settings.localizer)
+        self._localizer.set_prior(self._prior)
 
     def _on_audio(self, message: Image) -> None:
         if self._localizer:
             self._localizer.on_audio(audio_from(message))
+            if sources := self._localizer.new_sources():
+                self._sources.publish(json_message(sources))
         self._publish_events()
 
-    def _on_odometry(self, message: Odometry) -> None:
+    def _on_prior(self, message: String) -> None:
+        self._prior = from_json(Prior, message.data)
         if self._localizer:
-            self._localizer.on_odometry(odometry_from(message))
-        self._position = message.pose.pose.position
+            self._localizer.set_prior(self._prior)
+
+    def _on_odometry(self, odometry: Odometry, _arrived_s: float) -> None:
+        if self._localizer:
+            self._localizer.on_odometry(odometry)
+        self._position.x, self._position.y = odometry.pose.x_m, odometry.pose.y_m
 
     def _on_detection(self, message: String) -> None:
         self._placing.add(from_json(Sound, message.data), self.now_s())

@@ -5,18 +5,20 @@ import math
 from typing import Any
 
 import numpy as np
-from builtin_interfaces.msg import Time
-from geometry_msgs.msg import Point, PoseStamped, Quaternion, Twist
+from builtin_interfaces.msg import Duration, Time
+from geometry_msgs.msg import Point, PoseStamped, Quaternion, Twist, TwistStamped
 from nav_msgs.msg import Odometry as OdometryMessage
-from sensor_msgs.msg import CameraInfo, Image, LaserScan
+from sensor_msgs.msg import CameraInfo, Image, JointState, LaserScan
 from std_msgs.msg import Header, String
+from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 from visualization_msgs.msg import Marker, MarkerArray
 
 from soundrobot.control.body import Camera
-from soundrobot.core.records import AudioBlock, Bearing, Odometry, Velocity
+from soundrobot.core.records import AudioBlock, Bearing, JointTargets, Odometry, Velocity
 from soundrobot.core.types import Array
 from soundrobot.runtime.decoding import AUDIO_ENCODING, FULL_SCALE
 from soundrobot.runtime.json_records import to_json
+from soundrobot.runtime.topics import STAMPED_CMD_VEL, Topic
 
 
 def stamp(time_s: float) -> Time:
@@ -61,6 +63,25 @@ def twist_message(velocity: Velocity) -> Twist:
     twist = Twist()
     twist.linear.x, twist.angular.z = float(velocity.forward_m_s), float(velocity.turn_rad_s)
     return twist
+
+
+def output_message(output: Velocity | JointTargets, topic: Topic, time_s: float) -> Any:
+    if isinstance(output, Velocity):
+        twist = twist_message(output)
+        return TwistStamped(header=header(time_s), twist=twist) if topic == STAMPED_CMD_VEL else twist
+    point = JointTrajectoryPoint(
+        positions=list(output.positions_rad.values()),
+        velocities=[0.0] * len(output.positions_rad),
+        time_from_start=Duration(nanosec=round(output.duration_s * 1e9)),
+    )
+    # A stamp of zero means "start now" to the controller, whatever its clock says.
+    return JointTrajectory(joint_names=list(output.positions_rad), points=[point])
+
+
+def joint_states_message(odometry: Odometry) -> JointState:
+    return JointState(
+        header=header(odometry.stamp_s), name=list(odometry.joints_rad), position=list(odometry.joints_rad.values())
+    )
 
 
 def odometry_message(odometry: Odometry, velocity: Velocity) -> OdometryMessage:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from std_msgs.msg import UInt32
 
-from soundrobot.audio.arrays import load_array
 from soundrobot.audio.capture import SoundCard, rescan_devices
 from soundrobot.audio.files import file_blocks, read_mono
 from soundrobot.audio.playback import in_real_time
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock
 from soundrobot.runtime import topics
+from soundrobot.runtime.wiring import mounted_array
 from soundrobot_nodes.base import SoundrobotNode, run
 from soundrobot_nodes.messages import audio_message, json_message
 
@@ -20,7 +20,7 @@ from soundrobot_nodes.messages import audio_message, json_message
 class Microphone(SoundrobotNode):
     def __init__(self) -> None:
         super().__init__("microphone")
-        self._array = load_array(self.settings.array) if self.settings.array else None
+        self._array = None if self.settings.microphone.mono else mounted_array(self.settings)
         self._audio = self.advertise(topics.AUDIO)
         self._closing, self._fault = threading.Event(), ""
         self._card: SoundCard | None = None

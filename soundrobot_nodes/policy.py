@@ -6,9 +6,9 @@ from std_msgs.msg import String
 from soundrobot.control.body import TICK_S, load_body
 from soundrobot.control.pilot import Pilot
 from soundrobot.control.policy import Policy
-from soundrobot.core.records import Task
+from soundrobot.core.records import Sources, Task
 from soundrobot.runtime import topics
-from soundrobot.runtime.decoding import odometry_from, picture_from
+from soundrobot.runtime.decoding import picture_from, scan_from
 from soundrobot.runtime.json_records import from_json
 from soundrobot_nodes.base import SoundrobotNode, run
 from soundrobot_nodes.messages import json_message, twist_message
@@ -19,8 +19,12 @@ class PolicyNode(SoundrobotNode):
         super().__init__("policy")
         self._pilot = Pilot(load_body(self.settings.robot), Policy(self.settings.model), self.settings.pilot)
         self._motions, self._results = self.advertise(topics.MOTION), self.advertise(topics.RESULT)
-        self.listen(topics.ODOMETRY, lambda message: self._pilot.on_odometry(odometry_from(message), self.now_s()))
-        self.listen(topics.CAMERA, self._on_image)
+        self.follow_robot(self._pilot.on_odometry)
+        if topics.CAMERA in self.wiring.sensors:
+            self.listen(topics.CAMERA, self._on_image)
+        if topics.SCAN in self.wiring.sensors:
+            self.listen(topics.SCAN, lambda message: self._pilot.on_scan(scan_from(message), self.now_s()))
+        self.listen(topics.SOURCES, lambda message: self._pilot.on_sources(from_json(Sources, message.data)))
         self.listen(topics.TASK, self._on_task)
         self.create_timer(TICK_S, self._tick)
 

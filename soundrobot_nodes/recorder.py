@@ -15,7 +15,8 @@ class Recorder(SoundrobotNode):
         if self.settings.record is None:
             raise SoundrobotError("The recorder needs the parameter `record`: the bag to write.")
         self._bag = BagWriter(self.settings.record, self.get_namespace())
-        for topic in topics.all_topics():
+        body = (self.wiring.state, *self.wiring.sensors, self.wiring.output, topics.CAMERA_INFO)
+        for topic in (*topics.COMMON, *body):
             self.listen(topic, partial(self._write, topic), needed=topic == topics.AUDIO, raw=True)
 
     def _write(self, topic: Topic, serialized: bytes) -> None:

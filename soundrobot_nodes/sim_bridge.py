@@ -7,31 +7,25 @@ from std_msgs.msg import UInt32
 from soundrobot.control.body import TICK_S
 from soundrobot.core.records import Sound, Task, TaskResult
 from soundrobot.runtime import topics
-from soundrobot.runtime.decoding import audio_from, velocity_from
+from soundrobot.runtime.decoding import audio_from
 from soundrobot.runtime.graph import ROBOT_NODES
 from soundrobot.runtime.json_records import from_json
 from soundrobot.sim.session import Session
-from soundrobot.sim.world import CAMERA_PIXELS, LIDAR_RANGE_M, TICKS_A_SCAN
+from soundrobot.sim.world import TICKS_A_SCAN
 from soundrobot_nodes import messages
 from soundrobot_nodes.base import SoundrobotNode, run
-
-_PUBLISHED = (
-    topics.AUDIO,
-    topics.ODOMETRY,
-    topics.SCAN,
-    topics.CAMERA,
-    topics.CAMERA_INFO,
-    topics.CLOCK,
-    topics.GROUND_TRUTH,
-    topics.CUE,
-)
+from soundrobot_nodes.sim_drivers import driver_for
 
 
 class SimBridge(SoundrobotNode):
     def __init__(self) -> None:
         super().__init__("sim_bridge")
         self._session = session = Session(self.settings)
-        self._send = {topic: self.advertise(topic).publish for topic in _PUBLISHED}
+        self._send = {
+            topic: self.advertise(topic).publish
+            for topic in (topics.AUDIO, topics.CLOCK, topics.GROUND_TRUTH, topics.CUE)
+        }
+        self._driver = driver_for(session, self)
         self._not_ready = {*ROBOT_NODES, "sim_bridge", *(["recorder"] if self.settings.record else [])}
         self._cued: int | None = None
         self.advertise(topics.ARRAY).publish(messages.json_message(session.array))
@@ -40,7 +34,6 @@ class SimBridge(SoundrobotNode):
         self.listen(topics.EVENTS, lambda message: session.on_sound(from_json(Sound, message.data)))
         self.listen(topics.TASK, lambda message: session.on_task(from_json(Task, message.data)))
         self.listen(topics.RESULT, lambda message: session.on_result(from_json(TaskResult, message.data)))
-        self.listen(topics.cmd_vel(), lambda message: session.on_velocity(velocity_from(message)))
         self.create_timer(TICK_S, self._tick)
 
     def _on_diagnostics(self, report: DiagnosticArray) -> None:
@@ -50,19 +43,14 @@ class SimBridge(SoundrobotNode):
 
     def _tick(self) -> None:
         session, world, send = self._session, self._session.world, self._send
-        block, picture = session.tick()
-        send[topics.ODOMETRY](messages.odometry_message(world.odometry(), world.velocity))
+        block = session.tick()
+        self._driver.publish()
         send[topics.AUDIO](messages.audio_message(block))
-        send[topics.CAMERA](messages.picture_message(picture, world.now_s))
         if world.ticks % TICKS_A_SCAN == 0:
-            send[topics.SCAN](
-                messages.scan_message(world.lidar_ranges(), (world.body.lidar.blind_m, LIDAR_RANGE_M), world.now_s)
-            )
-            send[topics.CAMERA_INFO](messages.camera_info_message(world.body.camera, CAMERA_PIXELS, world.now_s))
             send[topics.GROUND_TRUTH](messages.json_message(session.ground_truth()))
         # The clock sets off the other nodes' timers, so it follows the data that they will act on.
         send[topics.CLOCK](Clock(clock=messages.stamp(world.now_s)))
-        session.film(picture)
+        session.film()
         if session.wanted_clip not in (None, self._cued):
             self._cued = session.wanted_clip
             send[topics.CUE](UInt32(data=self._cued))

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import soundfile
 
-from soundrobot.control.body import load_body
+from soundrobot.control.body import load_base
 from soundrobot.runtime.hearing import load_recognizer
 from soundrobot.runtime.settings import StackSettings
 
@@ -32,7 +32,7 @@ def recognizer():
 
 @pytest.fixture(scope="session")
 def body():
-    return load_body()
+    return load_base()
 
 
 @pytest.fixture

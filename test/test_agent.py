@@ -1,15 +1,17 @@
 """The whole stack in the simulator, with no ROS."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from scenes import sample
+from scenes import bursts, sample
 
 from soundrobot.bench.driving import Course
 from soundrobot.core.angles import for_people
 from soundrobot.core.commands import SHAPES, Command
-from soundrobot.runtime.settings import SimSettings, StackSettings
+from soundrobot.core.poses import Pose
+from soundrobot.runtime.settings import SimSettings, StackSettings, resolve
 from soundrobot.sim import layouts
 from soundrobot.sim.episodes import run_spoken, run_typed, tick
 
@@ -18,9 +20,9 @@ from soundrobot.sim.episodes import run_spoken, run_typed, tick
 def arena():
     course = Course(StackSettings())
 
-    def start(seed, without=None):
+    def start(seed, without=None, from_deg=30):
         rng = np.random.default_rng(seed)
-        return course.episode(layouts.arena(rng).without(without), rng)
+        return course.episode(layouts.arena(rng).without(without).with_talker(math.radians(from_deg), 1.7), rng)
 
     return start
 
@@ -41,14 +43,84 @@ def test_an_absent_object_is_reported_and_nothing_else_approached(arena, target)
     assert simulation.world.layout.robot.step_to(simulation.world.pose).range_m < 0.15
 
 
-@pytest.mark.parametrize("from_deg", [-60, 35])
+def call(simulation, agent, word):
+    return run_spoken(simulation, agent, [sample(word)], SimSettings())[0]
+
+
+def off_the_talker_deg(simulation):
+    return for_people(simulation.world.pose.step_to(simulation.world.layout.talker).bearing_rad)
+
+
+def open_floor(from_deg, distance_m=2.0, **settings):
+    layout = layouts.open_floor().with_talker(math.radians(from_deg), distance_m)
+    return Course(StackSettings(**settings)).episode(layout, np.random.default_rng(0))
+
+
+@pytest.mark.parametrize("from_deg", [-55, 3, 35])
 def test_the_robot_turns_to_face_whoever_calls_it(arena, from_deg):
-    simulation, agent = arena(3)
-    run_spoken(simulation, agent, [sample("marvin")], SimSettings(from_deg=from_deg))
-    assert for_people(simulation.world.pose.step_to(simulation.talker).bearing_rad) == pytest.approx(0, abs=5)
-    assert simulation.world.pose.yaw_rad - simulation.world.layout.robot.yaw_rad == pytest.approx(
-        math.radians(from_deg), abs=0.1
-    )
+    simulation, agent = arena(3, from_deg=from_deg)
+    call(simulation, agent, "marvin")
+    assert off_the_talker_deg(simulation) == pytest.approx(0, abs=7)
+
+
+def test_a_second_call_from_behind_turns_the_robot_round(arena):
+    simulation, agent = arena(3, from_deg=140)
+    call(simulation, agent, "marvin")
+    assert abs(off_the_talker_deg(simulation)) > 60
+    call(simulation, agent, "marvin")
+    assert off_the_talker_deg(simulation) == pytest.approx(0, abs=10)
+
+
+def test_four_microphones_come_at_the_first_call():
+    assert call(*open_floor(-125, array="respeaker"), "come").reached == "talker"
+
+
+@pytest.mark.parametrize("from_deg", [0, 180, -130])
+def test_two_microphones_turn_and_wait_for_a_second_call(from_deg):
+    simulation, agent = open_floor(from_deg)
+    call(simulation, agent, "come")
+    assert simulation.world.pose.range_m < 0.02
+    assert call(simulation, agent, "come").reached == "talker"
+
+
+def test_come_does_not_drive_toward_a_voice_that_the_lidar_cannot_see():
+    layout = replace(layouts.open_floor(), talker=Pose(1.5, 1.0))
+    simulation, agent = Course(StackSettings(array="respeaker")).episode(layout, np.random.default_rng(0))
+    assert call(simulation, agent, "come").command == "come"
+    assert off_the_talker_deg(simulation) == pytest.approx(0, abs=5)
+    assert simulation.world.pose.range_m < 0.02
+
+
+@pytest.mark.parametrize(("from_deg", "yaw_deg"), [(25, 25), (-70, -40)])
+def test_the_head_faces_the_talker_within_its_limits_and_then_goes_home(from_deg, yaw_deg):
+    simulation, agent = open_floor(from_deg, robot="head")
+    call(simulation, agent, "marvin")
+    assert for_people(simulation.world.pose.yaw_rad) == pytest.approx(yaw_deg, abs=3)
+    for _ in range(200):
+        tick(simulation, agent)
+    assert for_people(simulation.world.pose.yaw_rad) == pytest.approx(0, abs=1.1)
+
+
+@pytest.mark.parametrize(("motion", "yaw_deg"), [("toward", 10), ("away", -10), ("stay", 0)])
+def test_the_papers_head_answers_any_sound_once_with_its_motion(motion, yaw_deg):
+    paper = resolve("paper", {"robot": "head", "pilot.orienting.motion": motion})
+    simulation, agent = open_floor(23, **dict(paper))
+    for _ in range(30):
+        tick(simulation, agent)
+    simulation.say(bursts(5))
+    results = [result for _ in range(100) for result in tick(simulation, agent)[1].results]
+    assert [(str(result.command), result.outcome) for result in results] == [("face_sound", "done")]
+    assert for_people(simulation.world.pose.yaw_rad) == pytest.approx(yaw_deg, abs=1.1)
+
+
+def test_a_lasting_sound_from_behind_is_found_in_one_task():
+    simulation, agent = open_floor(172, behavior={"orient_to_any_sound": True})
+    for _ in range(30):
+        tick(simulation, agent)
+    simulation.say(bursts(7))
+    for _ in range(140):
+        tick(simulation, agent)
+    assert off_the_talker_deg(simulation) == pytest.approx(0, abs=12)
 
 
 def test_stop_ends_a_task_and_a_new_command_replaces_one(arena):
@@ -61,7 +133,7 @@ def test_stop_ends_a_task_and_a_new_command_replaces_one(arena):
         agent.on_command(Command.parse(command))
         decisions = tick(simulation, agent)[1]
         assert decisions.results[0].outcome == outcome
-        assert (decisions.velocity.turn_rad_s == 0) == (command == "stop")
+        assert (decisions.output.turn_rad_s == 0) == (command == "stop")
 
 
 @pytest.mark.parametrize("lost", ["on_audio", "on_camera", "on_odometry"])

@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 
+import cv2
 import numpy as np
 import pytest
 import soundfile
@@ -23,7 +24,16 @@ def scene(azimuth_deg=40):
 def test_listen_prints_the_same_event_from_any_format(tmp_path, name, rate_hz, subtype):
     soundfile.write(tmp_path / name, soxr.resample(scene(), RATE, rate_hz), rate_hz, subtype)
     event = json.loads(soundrobot("listen", tmp_path / name, "--array", "stereo", "--json").stdout)
-    assert list(event) == ["start_s", "end_s", "label", "command", "score", "azimuth_deg", "mirror_azimuth_deg"]
+    assert list(event) == [
+        "start_s",
+        "end_s",
+        "label",
+        "command",
+        "score",
+        "azimuth_deg",
+        "azimuth_confidence",
+        "mirror_azimuth_deg",
+    ]
     assert (event["label"], event["command"]) == ("house", "go_to cube")
     assert (event["azimuth_deg"], event["mirror_azimuth_deg"]) == pytest.approx((40, 140), abs=2)
     assert event["start_s"] == pytest.approx(1.25, abs=0.1)
@@ -33,6 +43,18 @@ def test_geometry_is_never_guessed(tmp_path):
     soundfile.write(tmp_path / "a.wav", scene(), RATE)
     event = json.loads(soundrobot("listen", tmp_path / "a.wav", "--json").stdout)
     assert (event["label"], event["azimuth_deg"]) == ("house", None)
+
+
+def test_the_plot_shows_the_map_where_the_sound_was(tmp_path):
+    soundfile.write(tmp_path / "a.wav", scene(), RATE)
+    soundrobot("listen", tmp_path / "a.wav", "--array", "stereo", "--plot", tmp_path / "map.png")
+    picture = cv2.imread(str(tmp_path / "map.png"))
+    marked_rows = np.flatnonzero((picture == [255, 255, 0]).all(axis=2).any(axis=1))
+    assert 0.25 < marked_rows.mean() / len(picture) < 0.4
+
+
+def test_a_real_base_is_never_driven():
+    assert "only in simulation" in soundrobot("robot").stderr
 
 
 def test_every_kind_of_wav_opens(data):
@@ -60,19 +82,40 @@ def test_every_kind_of_wav_opens(data):
         ("sim --say house --video nowhere/a.mp4", "nowhere is missing"),
         ("sim --say house --record mono.wav", "never overwritten"),
         ("sim --device nothing-by-this-name", "microphone"),
+        ("listen mono.wav --plot map.png", "needs --array"),
+        ("listen mono.wav --array measured.yaml", "as a SOFA file"),
+        ("sim --say house --robot head --scene arena", "needs a robot that drives"),
         ("bench words --data nowhere", "Speech Commands is not in nowhere"),
     ],
 )
 def test_bad_input_gives_one_message_that_names_the_cause(tmp_path, arguments, cause):
     (tmp_path / "empty.wav").touch()
     (tmp_path / "text.wav").write_text("not a sound")
+    (tmp_path / "measured.yaml").write_text("microphones_m: [[0, 0.1, 0], [0, -0.1, 0]]\nhrir: text.wav")
     soundfile.write(tmp_path / "mono.wav", np.zeros(RATE), RATE)
     ran = soundrobot(*arguments.split(), "--json", cwd=tmp_path)
     assert (ran.returncode, ran.stdout, len(ran.stderr.splitlines())) == (2, "", 1)
     assert cause in ran.stderr
 
 
-@pytest.mark.parametrize("name", ["words", "false-starts", "bearings", "policy", "rooms", "go-to", "in-a-row"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "words",
+        "false-starts",
+        "bearings",
+        "policy",
+        "rooms",
+        "go-to",
+        "in-a-row",
+        "all-round",
+        "front-back",
+        "two-talkers",
+        "come",
+        "icub",
+        "localizer-speed",
+    ],
+)
 def test_each_benchmark_prints_figures_with_their_sample_sizes(data, name):
     if name == "words" and not shutil.which("flite"):
         pytest.skip("needs Flite: apt install flite")

@@ -53,7 +53,7 @@ def test_a_nan_velocity_is_refused():
 
 def test_records_travel_as_versioned_json():
     command = Command.parse("go_to cone")
-    task = Task("a-1", command, Sound(1.0, 1.5, "bird", 0.9, command, Bearing(0.5, 1.5)))
+    task = Task("a-1", command, Bearing(0.5, 1.5, 0.9), Sound(1.0, 1.5, "bird", 0.9, command))
     assert '"command": "go_to cone"' in to_json(task)
     assert from_json(Task, to_json(task)) == task
     with pytest.raises(SoundrobotError, match="format 2"):

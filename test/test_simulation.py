@@ -85,8 +85,8 @@ def test_arenas_follow_the_benchmark():
 
 
 def test_the_room_has_its_reverberation_time_and_follows_the_robot():
-    room = Room(RoomSettings(snr_db=80), load_array("stereo"), 0.2, np.random.default_rng(0))
-    room.place_talker(Pose(), math.pi / 2)
+    room = Room(RoomSettings(snr_db=80, talker_height_m=0.3), load_array("stereo"), 0.2, np.random.default_rng(0))
+    room.place_talker(Pose(), Pose(0, 1.4))
     click = np.eye(1, RATE // 2)[0]
     facing_ahead, facing_back = room.hear(click, Pose()), room.hear(click, Pose(yaw_rad=math.pi))
     assert pyroomacoustics.experimental.measure_rt60(facing_ahead[:, 0], RATE, 20) == pytest.approx(0.3, abs=0.06)
@@ -97,7 +97,7 @@ def test_the_room_has_its_reverberation_time_and_follows_the_robot():
 
 def test_speech_arrives_at_the_stated_level_over_the_noise():
     room = Room(RoomSettings(snr_db=20), load_array("stereo"), 0.2, np.random.default_rng(0))
-    room.place_talker(Pose(), 1.0)
+    room.place_talker(Pose(), Pose(1, 1))
     noise = room.hear(np.zeros(4 * RATE), Pose())
     speech = room.hear(room.at_speaking_level(bursts(1.9), Pose()), Pose())
     assert 20 * np.log10(speech.std() / noise.std()) == pytest.approx(20, abs=0.5)

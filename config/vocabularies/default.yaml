@@ -9,4 +9,5 @@ sounds:
   tree:     {words: [tree],     command: go_to cylinder}
   cylinder: {words: [cylinder], command: go_to cylinder}
   marvin:   {words: [marvin],   command: face_sound}
+  come:     {words: [come],     command: come}
   stop:     {words: [stop],     command: stop}

@@ -23,6 +23,7 @@ class MicrophoneArray(Settings):
     channels: tuple[NonNegativeInt, ...] | None = None
     yaw_deg: float = 0.0
     hrir: Path | None = None
+    talker_elevation_deg: float = Field(default=0.0, ge=0, le=70, description="How far up a talker usually is")
 
     @model_validator(mode="after")
     def _is_plausible(self) -> "MicrophoneArray":

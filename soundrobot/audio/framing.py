@@ -20,6 +20,12 @@ class Chunk:
     spectra: Array  # (frame, channel, bin). The last frame ends with the chunk.
     follows_gap: bool
 
+    @property
+    def power(self) -> Array:
+        """The mean over the channels, as (frame, bin)."""
+        power: Array = np.square(np.abs(self.spectra)).sum(axis=1, dtype=np.float32) / self.spectra.shape[1]
+        return power
+
 
 class Framer:
     def __init__(self, window_samples: int, frames_a_chunk: int) -> None:
@@ -35,7 +41,8 @@ class Framer:
         self.gaps = 0
 
     def push(self, block: AudioBlock) -> Iterator[Chunk]:
-        samples = np.clip(np.nan_to_num(block.samples), -1e6, 1e6).astype(np.float32)
+        # NaN fails the comparison too.
+        samples = np.where(np.abs(block.samples) < 1e6, block.samples, 0).astype(np.float32, copy=False)
         if self._expected_s is None or not self._continues(block, self._expected_s):
             self._after_gap = self._expected_s is not None
             self.gaps += self._after_gap
@@ -44,7 +51,7 @@ class Framer:
         self._held = np.concatenate([self._held, samples])
         while len(self._held) >= self._overlap + CHUNK_SAMPLES:
             start_s = block.end_s - (len(self._held) - self._overlap) / SAMPLE_RATE
-            spectra = np.fft.rfft(self._held[self._frames].transpose(0, 2, 1) * self._window)
+            spectra = np.fft.rfft(self._held.T.take(self._frames, axis=1) * self._window).swapaxes(0, 1)
             chunk = Chunk(self._held[self._overlap : self._overlap + CHUNK_SAMPLES], start_s, spectra, self._after_gap)
             self._held, self._after_gap = self._held[CHUNK_SAMPLES:], False
             yield chunk

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from soundrobot.audio.framing import CHUNK_S, Chunk
 from soundrobot.audio.gammatone import gammatone_weights
-from soundrobot.audio.noise_floor import NoiseFloor
+from soundrobot.audio.noise_floor import SILENCE, NoiseFloor
 from soundrobot.core.settings import Settings
 from soundrobot.core.types import Array
 
@@ -18,6 +18,8 @@ _BANDS = 14
 PRIMING_S = 1.0
 _ECHO_DECAY_DB_S = 25.0
 _SMOOTHED_FRAMES = 3
+_EDGES_WITHIN_DB = 26.0
+_ABOVE_BABBLE_DB = 14.0
 
 
 class TriggerSettings(Settings):
@@ -26,7 +28,7 @@ class TriggerSettings(Settings):
     hold_share: float = Field(
         default=0.45, ge=0, lt=1, description="and above this share of its peak, in dB over the floor"
     )
-    range_db: float = Field(default=26.0, gt=0, description="and within this of its peak")
+    range_db: float = Field(default=36.0, ge=26, description="and within this of its peak")
     quiet_s: float = Field(default=0.26, gt=0, le=1, description="It is over after this much quiet")
     shortest_s: float = Field(default=0.06, ge=0)
     longest_s: float = Field(default=10.0, ge=3, le=20, description="A longer sound is reported in pieces")
@@ -43,7 +45,7 @@ class Trigger:
     def __init__(self, settings: TriggerSettings, frequencies_hz: Array) -> None:
         self._settings = settings
         self._weights = gammatone_weights(frequencies_hz, _BANDS, 180, 6500).T
-        self._floor = NoiseFloor(_BANDS)
+        self._floor = NoiseFloor(_BANDS, length=round(3 / CHUNK_S), quantile=0.25)
         self._priming: list[tuple[Chunk, Array]] | None = []
         self._recent: deque[float] = deque(maxlen=_SMOOTHED_FRAMES)
         self._frames: list[tuple[float, float]] = []  # The open sound's times and levels
@@ -60,20 +62,23 @@ class Trigger:
 
     def so_far(self) -> Interval | None:
         """The sound that is under way."""
-        threshold_db = self._hold_threshold_db()
-        loud_s = np.array([time_s for time_s, level_db in self._frames if level_db >= threshold_db])
-        if not len(loud_s):
+        times_s, levels_db = np.reshape(self._frames, (-1, 2)).T
+        held = np.flatnonzero(levels_db >= self._hold_threshold_db())
+        if not len(held):
             return None
         # Something faint that came before a pause is no part of a louder sound.
-        pauses = np.flatnonzero(np.diff(loud_s) > self._settings.quiet_s)
-        start_s = float(loud_s[pauses[-1] + 1 if len(pauses) else 0]) - 0.02
+        pauses = np.flatnonzero(np.diff(times_s[held]) > self._settings.quiet_s)
+        held = held[pauses[-1] + 1 if len(pauses) else 0 :]
+        # A faint `s` holds a sentence together, but the edges are where a listener would put them.
+        loud_s = times_s[held[levels_db[held] >= levels_db[held].max() - _EDGES_WITHIN_DB]]
+        start_s = float(loud_s[0]) - 0.02
         return Interval(start_s, float(loud_s[-1]), whole=start_s > self._cut_s + self._settings.quiet_s)
 
     def update(self, chunk: Chunk) -> list[Interval]:
         """Returns the sounds that ended."""
-        power = (chunk.spectra.real**2 + chunk.spectra.imag**2).mean(axis=1) @ self._weights
+        power = chunk.power @ self._weights
         self._floor.update(power.mean(axis=0))
-        self.level_db = 10 * math.log10(power.mean() + 1e-14)
+        self.level_db = 10 * math.log10(power.mean() + SILENCE)
         if self._priming is None:
             return self._follow(chunk, power)
         self._priming.append((chunk, power))
@@ -83,7 +88,7 @@ class Trigger:
         """Ends the stream."""
         if self._priming:
             # A file that short may hold nothing but its word.
-            self._floor.power = np.min([power.mean(axis=0) for _, power in self._priming], axis=0) + 1e-14
+            self._floor.power = np.min([power.mean(axis=0) for _, power in self._priming], axis=0) + SILENCE
         return self._end_priming() + self._close()
 
     def _end_priming(self) -> list[Interval]:
@@ -118,7 +123,11 @@ class Trigger:
     def _hold_threshold_db(self) -> float:
         settings = self._settings
         above_floor_db = min(settings.hold_db, settings.start_db)
-        return max(above_floor_db, settings.hold_share * self._peak_db, self._peak_db - settings.range_db)
+        return max(
+            above_floor_db,
+            min(settings.hold_share * self._peak_db, _ABOVE_BABBLE_DB),
+            self._peak_db - settings.range_db,
+        )
 
     def _cut(self, time_s: float) -> list[Interval]:
         self._cut_s = time_s

@@ -13,9 +13,10 @@ from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock, Odometry
 from soundrobot.runtime import topics
-from soundrobot.runtime.decoding import audio_from, odometry_from
+from soundrobot.runtime.decoding import audio_from
 from soundrobot.runtime.json_records import from_json
 from soundrobot.runtime.topics import Topic
+from soundrobot.runtime.wiring import Wiring
 
 
 class Bag:
@@ -31,6 +32,7 @@ class Bag:
         if len(audio) != 1:
             listing = ", ".join(name for name, _ in found) or "none"
             raise SoundrobotError(f"{path} must have one {topics.AUDIO.name} topic. Its topics are: {listing}.")
+        self._names = {name for name, _ in found}
         self._prefix = audio[0].removesuffix(topics.AUDIO.name)
 
     def messages(self, *wanted: Topic) -> Iterator[tuple[Topic, Any]]:
@@ -41,19 +43,21 @@ class Bag:
             for connection, _, data in reader.messages(connections) if connections else ():
                 yield by_name[connection.topic], reader.deserialize(data, connection.msgtype)
 
+    def has(self, topic: Topic) -> bool:
+        return self._prefix + topic.name in self._names
+
     def array(self) -> MicrophoneArray | None:
         return next((from_json(MicrophoneArray, message.data) for _, message in self.messages(topics.ARRAY)), None)
 
-    def hearing_inputs(self) -> Iterator[AudioBlock | Odometry]:
+    def hearing_inputs(self, wiring: Wiring) -> Iterator[AudioBlock | Odometry]:
         """Stamped from the first audio sample."""
         origin_s = None
-        for topic, message in self.messages(topics.AUDIO, topics.ODOMETRY):
+        for topic, message in self.messages(topics.AUDIO, wiring.state):
             if topic == topics.AUDIO:
                 block = audio_from(message)
                 origin_s = block.start_s if origin_s is None else origin_s
                 yield replace(block, start_s=block.start_s - origin_s)
-            elif origin_s is not None:
-                odometry = odometry_from(message)
+            elif origin_s is not None and (odometry := wiring.read_state(message)):
                 yield replace(odometry, stamp_s=odometry.stamp_s - origin_s)
         if origin_s is None:
             raise SoundrobotError(f"No audio could be read from {self._path}.")

@@ -11,6 +11,7 @@ from soundrobot.core.progress import progress
 from soundrobot.scoring.figures import Figure, rate
 from soundrobot.sim import layouts
 from soundrobot.sim.episodes import run_typed
+from soundrobot.sim.stage import Stage
 from soundrobot.sim.world import World
 
 _LIMIT_S = 40.0
@@ -38,7 +39,8 @@ def measure(run: Run) -> Iterator[Figure]:
     yield rate("Episodes with a collision", collisions)
 
 
-def _in_sight(world: World, target: str) -> bool:
+def _in_sight(world: Stage, target: str) -> bool:
+    assert isinstance(world, World)
     offset = next(world.pose.step_to(thing.pose) for thing in world.layout.things if thing.name == target)
     across_it = offset.bearing_rad + np.array([-0.04, 0, 0.04]) / offset.range_m
     return offset.range_m <= _FARTHEST_M and bool((world.cast(0.0, 0.05, across_it)[1] == target).all())

@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from soundrobot.core.errors import SoundrobotError
+from soundrobot.datasets.speech_commands import SpeechCommands
 from soundrobot.runtime.settings import StackSettings
 
 Item = TypeVar("Item")
@@ -29,6 +30,10 @@ class Run:
     def rng(self, trial: int = 0) -> np.random.Generator:
         """The first number keeps these layouts apart from any that training drew."""
         return np.random.default_rng([2**32 - 1, self.seed, trial])
+
+    def unheard_words(self, count: int) -> list[Path]:
+        commands = SpeechCommands(self.data)
+        return self.some([clip for word in commands.words for clip in commands.unheard(word)], count)
 
     def some(self, items: Sequence[Item], count: int | None) -> list[Item]:
         return [items[index] for index in self.rng().permutation(len(items))[:count]]

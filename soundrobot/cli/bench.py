@@ -8,7 +8,10 @@ from typer import Argument, Option
 
 from soundrobot.cli import options
 
-Benchmark = Literal["words", "false-starts", "bearings", "policy", "rooms", "go-to", "in-a-row", "graph"]
+Benchmark = Literal[
+    "words", "false-starts", "policy", "rooms", "go-to", "in-a-row", "graph",
+    "bearings", "all-round", "front-back", "two-talkers", "come", "icub", "localizer-speed",
+]  # fmt: skip
 
 
 def bench(

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from soundrobot.cli import options
 
@@ -16,6 +16,9 @@ def listen(
     device: options.Device = None,
     array: options.Array = None,
     vocabulary: options.Vocabulary = None,
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Draw the sound map against time (.png, .svg or .pdf).")
+    ] = None,
     config: options.Config = None,
     json_lines: options.Json = False,
 ) -> None:
@@ -25,7 +28,7 @@ def listen(
     from soundrobot.runtime.settings import resolve
 
     silent = True
-    for sound in sounds_in(source, resolve(config, {"device": device, "array": array, "vocabulary": vocabulary})):
+    for sound in sounds_in(source, resolve(config, {"device": device, "array": array, "vocabulary": vocabulary}), plot):
         print(json.dumps(sound_summary(sound)) if json_lines else describe_sound(sound), flush=True)
         silent = False
     if silent and not json_lines:

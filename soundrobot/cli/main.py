@@ -6,8 +6,10 @@ import sys
 import typer
 
 from soundrobot.cli.bench import bench
+from soundrobot.cli.calibrate import calibrate
 from soundrobot.cli.launch_arguments import launch_arguments
 from soundrobot.cli.listen import listen
+from soundrobot.cli.robot import robot
 from soundrobot.cli.sim import sim
 from soundrobot.cli.train import train
 from soundrobot.core.errors import SoundrobotError
@@ -20,17 +22,20 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (sim, listen, train, bench):
+for command in (sim, robot, listen, calibrate, train, bench):
     app.command()(command)
 app.command(hidden=True)(launch_arguments)
 
 _EXTRAS = {
+    "matplotlib": "plot",
     **dict.fromkeys(["pybullet", "pyroomacoustics", "gymnasium", "scipy"], "sim"),
     **dict.fromkeys(["torch", "transformers", "onnx", "onnxscript", "piper", "wordfreq", "huggingface_hub"], "train"),
 }
 
 
 def main() -> None:
+    # The matrices are small, and a pool of threads would only spin. Training sets its own number.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name="soundrobot")
     except SoundrobotError as error:

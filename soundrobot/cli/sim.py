@@ -1,6 +1,5 @@
 """`soundrobot sim`"""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -10,13 +9,14 @@ from soundrobot.cli import options
 
 
 def sim(
-    robot: Annotated[str | None, Option(metavar="NAME", help="The robot: turtlebot.")] = None,
+    robot: Annotated[str | None, Option(metavar="NAME", help="The robot: turtlebot, head or a YAML file.")] = None,
     say: Annotated[
         list[str] | None, Option(metavar="FILE|WORD", help="Say this in the room. Repeat it for several, in turn.")
     ] = None,
     from_deg: Annotated[
         float | None, Option(metavar="A", help="The talker's bearing from the robot. Left is positive; 30 by default.")
     ] = None,
+    scene: Annotated[str | None, Option(metavar="arena|open", help="The arena, or an open floor for `come`.")] = None,
     array: options.Array = None,
     vocabulary: options.Vocabulary = None,
     model: options.Model = None,
@@ -24,12 +24,10 @@ def sim(
     seed: Annotated[int | None, Option(metavar="N", help="Chooses the layout, the colours and the noise.")] = None,
     headless: Annotated[bool, Option("--headless", help="Open no window, even with a display.")] = False,
     video: Annotated[Path | None, Option(metavar="FILE", help="Write a video of the run (.mp4 or .avi).")] = None,
-    record: Annotated[Path | None, Option(metavar="BAG", help="Record every topic to this new bag.")] = None,
+    record: options.Record = None,
     config: options.Config = None,
     json_lines: options.Json = False,
-    describe_graph: Annotated[
-        str | None, Option(hidden=True, help="Print the graph for this namespace, and start nothing.")
-    ] = None,
+    describe_graph: options.DescribeGraph = None,
 ) -> None:
     """Run the ROS 2 graph on a simulated robot.
 
@@ -51,6 +49,7 @@ def sim(
         "sim.say": say or None,
         "sim.from_deg": from_deg,
         "sim.seed": seed,
+        "sim.scene": scene,
         "sim.video": video,
         "sim.headless": headless or None,
         "sim.json_lines": json_lines or None,
@@ -58,4 +57,4 @@ def sim(
     graph = simulation_graph(prepare(resolve(config, overrides)), describe_graph or claim_namespace())
     if not describe_graph:
         raise Exit(supervise(graph))
-    print(json.dumps({"commands": graph.commands(), "environment": graph.environment}))
+    print(graph.description())

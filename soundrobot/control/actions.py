@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from soundrobot.control.body import TICK_S, Body
+from soundrobot.control.body import TICK_S, Base
 from soundrobot.core.records import Velocity
 from soundrobot.core.types import Array
 
@@ -18,7 +18,7 @@ _LARGEST_LEAD_RAD = 0.5
 class ActionRule:
     """Yaw is continuous here, as an `Odometer` gives it."""
 
-    def __init__(self, body: Body, yaw_rad: float) -> None:
+    def __init__(self, body: Base, yaw_rad: float) -> None:
         self._max_speed_m_s = body.max_speed_m_s
         self._first_yaw_rad = yaw_rad
         self.speed_m_s = 0.0

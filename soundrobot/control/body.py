@@ -1,11 +1,13 @@
 """A robot's dimensions and limits, from its config file."""
 
+import math
 from pathlib import Path
+from typing import Literal
 
-from pydantic import PositiveFloat
+from pydantic import Field, PositiveFloat, model_validator
 
 from soundrobot.core import paths
-from soundrobot.core.settings import Settings, load
+from soundrobot.core.settings import Settings, load, read_yaml, validate
 
 TICK_S = 0.05  # The driver's odometry period. Every controller runs at it.
 
@@ -37,9 +39,22 @@ class Lidar(Settings):
 class Body(Settings):
     array: str
     array_height_m: PositiveFloat
+    talker_elevation_deg: float = Field(default=0.0, ge=0, le=70)
     commands: tuple[str, ...]
-    max_speed_m_s: PositiveFloat
     max_turn_rad_s: PositiveFloat
+    max_yaw_deg: PositiveFloat = math.inf
+    home_after_s: PositiveFloat = math.inf
+
+    @property
+    def max_yaw_rad(self) -> float:
+        return math.radians(self.max_yaw_deg)
+
+
+class Base(Body):
+    """Two wheels, a camera and a lidar."""
+
+    kind: Literal["base"]
+    max_speed_m_s: PositiveFloat
     max_acceleration_m_s2: PositiveFloat
     max_turn_acceleration_rad_s2: PositiveFloat
     footprint: Footprint
@@ -48,5 +63,25 @@ class Body(Settings):
     lidar: Lidar
 
 
-def load_body(name: str | Path = "turtlebot") -> Body:
-    return load(Body, paths.find(name, "robot", "config/robots", ".yaml"))
+class Head(Body):
+    kind: Literal["head"]
+    max_yaw_deg: float = Field(gt=0, lt=180)
+    controller: str = Field(pattern=r"^[A-Za-z]\w*$")
+    joints: tuple[str, ...]
+    yaw_joint: str
+
+    @model_validator(mode="after")
+    def _has_its_yaw_joint(self) -> "Head":
+        if self.yaw_joint not in self.joints:
+            raise ValueError(f"yaw_joint '{self.yaw_joint}' must be one of joints")
+        return self
+
+
+def load_body(name: str | Path) -> Base | Head:
+    path = paths.find(name, "robot", "config/robots", ".yaml")
+    values = read_yaml(path)
+    return validate(Head, values, path) if values.get("kind") == "head" else validate(Base, values, path)
+
+
+def load_base(name: str | Path = "turtlebot") -> Base:
+    return load(Base, paths.find(name, "robot", "config/robots", ".yaml"))

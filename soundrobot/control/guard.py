@@ -37,9 +37,13 @@ class Guard:
     def _endangered(self, velocity: Velocity, obstacles: Array) -> Array:
         turned = velocity.turn_rad_s * _LOOK_AHEAD_S
         moved = velocity.forward_m_s * _LOOK_AHEAD_S * np.exp(0.5j * turned)
-        later = self._clearance((obstacles - moved) * np.exp(-1j * turned)).min(axis=0)
+        later, clearance_m = (obstacles - moved) * np.exp(-1j * turned), self._clearance(obstacles)
         # Within the margin, the robot may still move away.
-        endangered: Array = later < np.minimum(self._margin_m, self._clearance(obstacles) - 1e-4)
+        closing = self._clearance(later).min(axis=0) < np.minimum(self._margin_m, clearance_m - 1e-4)
+        # A point that is already inside the footprint has no clearance left to lose.
+        centre_m = (self._footprint.front_m - self._footprint.rear_m) / 2
+        pushing = (clearance_m <= 0) & (np.abs(later[0] - centre_m) < np.abs(obstacles - centre_m))
+        endangered: Array = closing | pushing
         return endangered
 
     def _clearance(self, points: Array) -> Array:

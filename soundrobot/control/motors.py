@@ -5,7 +5,7 @@ import math
 from pydantic import Field
 
 from soundrobot.control.actions import clamp
-from soundrobot.control.body import TICK_S, Body
+from soundrobot.control.body import TICK_S, Base
 from soundrobot.control.guard import Guard
 from soundrobot.control.obstacles import Obstacles
 from soundrobot.core.freshness import Freshness
@@ -27,7 +27,7 @@ class MotorSettings(Settings):
 
 
 class Motors:
-    def __init__(self, body: Body, settings: MotorSettings) -> None:
+    def __init__(self, body: Base, settings: MotorSettings) -> None:
         self._body = body
         self._guard = Guard(body.footprint, settings.margin_m)
         self._obstacles = Obstacles(body.lidar)
@@ -71,6 +71,10 @@ class Motors:
                 self.held_by.append("obstacle")
         self._sent_s = now_s
         return self._sent if self._zeros_left >= 0 else None
+
+    def halt(self) -> Velocity:
+        """What to send on the way out."""
+        return STILL
 
     def _limited(self, elapsed_s: float) -> Velocity:
         body, wanted, sent = self._body, self._wanted, self._sent

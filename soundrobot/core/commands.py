@@ -7,7 +7,7 @@ from pydantic_core import core_schema
 from soundrobot.core.errors import SoundrobotError
 
 SHAPES = ("cube", "sphere", "cone", "cylinder")
-_FORMS = f"go_to {'|'.join(SHAPES)}, face_sound, stop"
+_FORMS = f"go_to {'|'.join(SHAPES)}, face_sound, come, home, stop"
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Command:
         match text.lower().split():
             case ["go_to", shape] if shape in SHAPES:
                 return cls("go_to", (shape,))
-            case [("face_sound" | "stop") as verb]:
+            case [("face_sound" | "come" | "home" | "stop") as verb]:
                 return cls(verb)
         raise SoundrobotError(f"Unknown command '{text}'. The commands are: {_FORMS}.")
 
@@ -35,4 +35,4 @@ class Command:
         )
 
 
-STOP = Command("stop")
+FACE_SOUND, COME, HOME, STOP = map(Command, ("face_sound", "come", "home", "stop"))

@@ -1,6 +1,6 @@
 """What the parts hand to each other. Times are seconds on the clock of whoever stamped them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from soundrobot.core.commands import Command
@@ -22,7 +22,21 @@ class AudioBlock:
 class Bearing:
     azimuth_rad: float  # From the robot's forward axis, when it heard the sound
     world_rad: float  # The same direction in `odom`
+    confidence: float  # The probability that the source is within 10° of it
     mirror_rad: float | None = None  # The azimuth that fits as well, where front and back cannot be told apart
+
+
+@dataclass(frozen=True)
+class Source:
+    id: int
+    bearing: Bearing
+    sounding: bool
+
+
+@dataclass(frozen=True)
+class Sources:
+    time_s: float
+    sources: tuple[Source, ...]  # The strongest first
 
 
 @dataclass(frozen=True)
@@ -39,10 +53,11 @@ class Sound:
 class Task:
     id: str
     command: Command
+    bearing: Bearing | None = None
     sound: Sound | None = None
 
 
-Outcome = Literal["done", "not_found", "stopped", "replaced", "timed_out", "failed"]
+Outcome = Literal["done", "not_found", "unsure", "stopped", "replaced", "timed_out", "failed"]
 
 
 @dataclass(frozen=True)
@@ -66,6 +81,13 @@ STILL = Velocity()
 class Odometry:
     pose: Pose
     stamp_s: float
+    joints_rad: dict[str, float] = field(default_factory=dict)  # A head's. Its pose is then its yaw alone.
+
+
+@dataclass(frozen=True)
+class JointTargets:
+    positions_rad: dict[str, float]
+    duration_s: float
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,11 @@
-"""Keeps the map, and gives each sound the bearing of its own interval."""
+"""Keeps the Bayesian map and the sources, and gives each sound the bearing of its own interval."""
 
+import functools
 import math
+import operator
 from collections import deque
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 from pydantic import Field
@@ -10,131 +13,165 @@ from pydantic import Field
 from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.audio.framing import CHUNK_S, Chunk, Framer
 from soundrobot.audio.gammatone import gammatone_weights
-from soundrobot.core.angles import wrap
-from soundrobot.core.records import AudioBlock, Bearing, Odometry
+from soundrobot.core.records import AudioBlock, Bearing, Odometry, Source, Sources
 from soundrobot.core.settings import Settings
 from soundrobot.core.types import Array
 from soundrobot.localization.beams import Beams
-from soundrobot.localization.heading import HeadingHistory
+from soundrobot.localization.channels import channel_fault
+from soundrobot.localization.evidence import Evidence, rotated
+from soundrobot.localization.heading import Heading, HeadingHistory
+from soundrobot.localization.inference import Inference, Prior
 from soundrobot.localization.onsets import Onsets
-from soundrobot.localization.sound_map import SoundMap, into_world, peak_rad, probabilities, value_at
+from soundrobot.localization.sources import Tracker
 
-_FRAMES_A_CHUNK = 10
+_FRAMES_A_CHUNK = 8
 _HISTORY_S = 22.0
 _HEADING_WAIT_S = 0.3
-_LEAST_MEAN_WEIGHT = 0.002
-_DECISIVE = 3.0  # Natural-log odds of twenty to one
+_LEAST_MEAN_WEIGHT = 0.004
+_TONE_WEIGHT_A_RAD = 2.0
 
 
 class LocalizerSettings(Settings):
+    prior: Prior = Prior()
+    memory_s: float = Field(default=2.0, gt=0, description="The map and the sources fade with this time constant")
+    call_memory_s: float = Field(default=20.0, gt=0, description="How long one command helps to place the next")
+    memory_m: float = Field(default=0.5, gt=0, description="Both also fade over this much driving")
     window_samples: int = Field(default=400, ge=128, le=2048)
     bands: int = Field(default=32, ge=4, le=128)
     lowest_hz: float = Field(default=300.0, ge=50, le=1000)
     highest_hz: float = Field(default=7000.0, ge=2000, le=7800)
-    echo_decay: float = Field(default=0.75, ge=0, lt=1)
+    echo_decay: float = Field(default=0.7, ge=0, lt=1)
     over_floor: float = Field(default=3.0, ge=0)
     over_echo: float = Field(default=1.7, ge=0)
-    sharpness: float = Field(default=1.5, gt=0)
-    memory_s: float = Field(default=8.0, gt=0)
+    sharpness: float = Field(default=1.5, gt=0, le=20)
 
 
 @dataclass(frozen=True)
-class _Glimpse:
-    """One chunk's evidence, as (elevation, azimuth) in the world."""
+class _Moment:
+    """A chunk that waits for its heading."""
 
     time_s: float
-    yaw_rad: float
-    evidence: Array
-    map_before: Array
+    chunk: Chunk
+    onsets: Array | None
+    tones: Array | None
 
 
 class Localizer:
     def __init__(self, array: MicrophoneArray, settings: LocalizerSettings) -> None:
-        self._line_rad, self._microphones = array.line_rad, len(array.microphones_m)
+        self._settings, self._microphones = settings, len(array.microphones_m)
         self._framer = Framer(settings.window_samples, _FRAMES_A_CHUNK)
         frequencies_hz = self._framer.frequencies_hz
         filterbank = gammatone_weights(frequencies_hz, settings.bands, settings.lowest_hz, settings.highest_hz)
         self._beams = Beams(array, frequencies_hz, filterbank, settings.sharpness)
-        self._onsets = Onsets(len(frequencies_hz), settings.echo_decay, settings.over_floor, settings.over_echo)
-        self._heading = HeadingHistory()
-        self._map = SoundMap(settings.memory_s)
-        self._waiting: deque[tuple[float, Array | None]] = deque()
-        self._glimpses: deque[_Glimpse] = deque(maxlen=round(_HISTORY_S / CHUNK_S))
-        self._heard_until_s = self.mapped_until_s = -math.inf
+        self._onsets = Onsets(
+            len(frequencies_hz), _FRAMES_A_CHUNK, settings.echo_decay, settings.over_floor, settings.over_echo
+        )
+        self._inference = Inference(self._beams, array.line_rad, settings.prior)
+        self._tracker, self._headings = Tracker(self._inference), HeadingHistory()
+        self._waiting: deque[_Moment] = deque()
+        self._history: deque[tuple[float, Evidence]] = deque(maxlen=round(_HISTORY_S / CHUNK_S))
+        self._heading: Heading | None = None
+        self._last_call: tuple[Array, Heading] | None = None
+        self._heard_until_s = self.mapped_until_s = self._reported_s = -math.inf
         self.fault = ""
+        self.on_mapped: Callable[[float, Array], None] | None = None  # Gets the time and the map, after each chunk
 
     def on_audio(self, block: AudioBlock) -> None:
         if block.samples.shape[1] != self._microphones:
             self.fault = f"the audio has {block.samples.shape[1]} channels, but the array has {self._microphones}"
             return
         for chunk in self._framer.push(block):
-            self._waiting.append((chunk.start_s + CHUNK_S / 2, self._evidence(chunk)))
+            weights = self._onsets.weigh(chunk.power)
+            onsets = weights if weights.sum() >= _LEAST_MEAN_WEIGHT * weights.size else None
+            tones = self._onsets.tones() if onsets is None else None
+            self._waiting.append(_Moment(chunk.start_s + CHUNK_S / 2, chunk, onsets, tones))
         self._heard_until_s = block.end_s
         self._map_what_has_a_heading()
 
     def on_odometry(self, odometry: Odometry) -> None:
-        self._heading.add(odometry)
+        self._headings.add(odometry)
         self._map_what_has_a_heading()
+
+    def set_prior(self, prior: Prior) -> None:
+        self._inference.prior = rotated(prior.probabilities(), -self._headings.odometer.in_odom(0.0))
 
     def flush(self) -> None:
         self._heard_until_s = math.inf
         self._map_what_has_a_heading()
 
     def posterior(self) -> Array:
-        """The probability of each whole degree in `odom`."""
-        return probabilities(into_world(self._map.log_posterior, self._heading.odometer.in_odom(0.0)))
+        """The map: for each whole degree in `odom`, the probability that a sound just heard came from there."""
+        tracks = self._tracker.sources()
+        shares = [track.strength * self._inference.posterior(track.current()).sum(axis=0) for track in tracks]
+        total = np.sum([self._inference.prior, *shares], axis=0)
+        return rotated(total / total.sum(), self._headings.odometer.in_odom(0.0))
 
-    def bearing(self, start_s: float, end_s: float) -> Bearing | None:
-        glimpses = [glimpse for glimpse in self._glimpses if start_s - CHUNK_S <= glimpse.time_s <= end_s + CHUNK_S / 2]
-        if not glimpses:
-            return None
-        evidence = np.sum([glimpse.evidence for glimpse in glimpses], axis=0).max(axis=0)
-        strengths = [glimpse.evidence.max() for glimpse in glimpses]
-        yaw_rad = float(np.average([glimpse.yaw_rad for glimpse in glimpses], weights=strengths))
-        azimuth_rad = wrap(peak_rad(evidence) - yaw_rad)
-        azimuth_rad, mirror_rad = self._choose_side(azimuth_rad, yaw_rad, evidence, glimpses[0].map_before)
-        return Bearing(azimuth_rad, self._heading.odometer.in_odom(yaw_rad + azimuth_rad), mirror_rad)
+    def sources(self) -> Sources:
+        found = []
+        for track in self._tracker.sources():
+            evidence = track.current()
+            bearing = self._bearing(self._inference.posterior(evidence), evidence)
+            bearing = replace(bearing, confidence=bearing.confidence * self._tracker.chance_real(track))
+            found.append(Source(track.id, bearing, track.sounding))
+        return Sources(max(self.mapped_until_s, 0.0), tuple(found))
 
-    def _evidence(self, chunk: Chunk) -> Array | None:
-        power = chunk.spectra.real**2 + chunk.spectra.imag**2
-        weights = self._onsets.weigh(power.mean(axis=1))
-        if weights.mean() < _LEAST_MEAN_WEIGHT:
+    def new_sources(self) -> Sources | None:
+        """Ten times a second of audio."""
+        if not abs(self.mapped_until_s - self._reported_s) > 1.5 * CHUNK_S:
             return None
-        self.fault = _channel_fault(chunk.samples)
-        return None if self.fault else self._beams.sweep(chunk.spectra, weights)
+        self._reported_s = self.mapped_until_s
+        return self.sources()
+
+    def evidence(self, start_s: float, end_s: float) -> Evidence | None:
+        heard = [evidence for time_s, evidence in self._history if start_s - CHUNK_S <= time_s <= end_s + CHUNK_S / 2]
+        return functools.reduce(operator.add, heard) if heard else None
+
+    def bearing(self, start_s: float, end_s: float, is_call: bool = False) -> Bearing | None:
+        """One word is over before the robot can turn, so a call is also placed by what the last call showed."""
+        evidence, now = self.evidence(start_s, end_s), self._headings.at(end_s)
+        if evidence is None:
+            return None
+        earlier, then = self._last_call if is_call and self._last_call else (None, now)
+        recall = math.exp(-abs(now.stamp_s - then.stamp_s) / self._settings.call_memory_s) * self._left_after(then, now)
+        posterior = self._inference.posterior(evidence, earlier, recall)
+        if is_call:
+            self._last_call = posterior, now
+        return self._bearing(posterior, evidence)
+
+    def _bearing(self, posterior: Array, evidence: Evidence) -> Bearing:
+        bearing = self._inference.bearing(posterior, evidence)
+        return replace(bearing, world_rad=self._headings.odometer.in_odom(bearing.world_rad))
 
     def _map_what_has_a_heading(self) -> None:
-        known_s = max(self._heading.latest_s, self._heard_until_s - _HEADING_WAIT_S)
-        while self._waiting and (self._waiting[0][0] <= known_s or self._waiting[0][0] > self._heard_until_s):
-            time_s, evidence = self._waiting.popleft()
-            self._map.update(0.0, time_s)
-            if evidence is not None:
-                yaw_rad = self._heading.at(time_s)
-                self._glimpses.append(_Glimpse(time_s, yaw_rad, into_world(evidence, yaw_rad), self._map.log_posterior))
-                self._map.update(self._glimpses[-1].evidence.max(axis=0), time_s)
-            self.mapped_until_s = time_s + CHUNK_S / 2
+        known_s = max(self._headings.latest_s, self._heard_until_s - _HEADING_WAIT_S)
+        while self._waiting and not known_s < self._waiting[0].time_s <= self._heard_until_s:
+            self._map(self._waiting.popleft())
+            if self.on_mapped:
+                self.on_mapped(self.mapped_until_s, self.posterior())
 
-    def _choose_side(
-        self, azimuth_rad: float, yaw_rad: float, evidence: Array, prior: Array
-    ) -> tuple[float, float | None]:
-        """A line of microphones also hears a mirror image. A turn, in this sound or since the last, exposes it."""
-        if self._line_rad is None:
-            return azimuth_rad, None
-        front_rad, back_rad = sorted([azimuth_rad, wrap(2 * self._line_rad - azimuth_rad)], key=abs)
-        if abs(wrap(front_rad - back_rad)) < math.radians(1):
-            return azimuth_rad, None
-        for belief in (evidence, prior):
-            lead = value_at(belief, yaw_rad + front_rad) - value_at(belief, yaw_rad + back_rad)
-            if abs(lead) > max(_DECISIVE, 0.15 * np.ptp(belief)):
-                return (front_rad if lead > 0 else back_rad), None
-        return front_rad, back_rad
+    def _map(self, moment: _Moment) -> None:
+        now = self._headings.at(moment.time_s)
+        before, self._heading, self.mapped_until_s = self._heading or now, now, moment.time_s + CHUNK_S / 2
+        # A tone has one onset. While it lasts, it keeps what that onset showed from fading.
+        elapsed_s = abs(now.stamp_s - before.stamp_s) if moment.tones is None else 0.0
+        self._tracker.fade(math.exp(-elapsed_s / self._settings.memory_s) * self._left_after(before, now), elapsed_s)
+        turned_rad = abs(now.yaw_rad - before.yaw_rad)
+        if moment.onsets is not None and (evidence := self._sweep(moment, moment.onsets, now, 1.0)):
+            # At the very start there is no floor yet, and the background itself looks like an onset.
+            self._tracker.add(evidence, may_be_new=before is not now)
+        # Heard again from the same pose, a tone is the same measurement with the same echoes. A turn gives a new one.
+        if moment.tones is not None and turned_rad > 1e-3:
+            weights = np.tile(moment.tones, (_FRAMES_A_CHUNK, 1))
+            if evidence := self._sweep(moment, weights, now, _TONE_WEIGHT_A_RAD * turned_rad):
+                self._tracker.add(evidence, may_be_new=False)
 
+    def _sweep(self, moment: _Moment, weights: Array, heading: Heading, worth: float) -> Evidence | None:
+        self.fault = channel_fault(moment.chunk.samples)
+        if self.fault:
+            return None
+        evidence = Evidence.heard(worth * self._beams.sweep(moment.chunk.spectra, weights), heading.yaw_rad)
+        self._history.append((moment.time_s, evidence))
+        return evidence
 
-def _channel_fault(samples: Array) -> str:
-    """Either fault would give a confident, wrong bearing."""
-    products = samples.T.astype(float) @ samples
-    powers = np.diag(products)
-    if powers.min() <= 1e-4 * powers.max():
-        return f"microphone {powers.argmin()} is dead"
-    alike = products**2 / np.outer(powers, powers)
-    return "the microphones carry the same signal" if alike.min() > 1 - 1e-7 else ""
+    def _left_after(self, before: Heading, now: Heading) -> float:
+        return math.exp(-abs(now.travelled_m - before.travelled_m) / self._settings.memory_m)

@@ -27,5 +27,7 @@ class Placing:
             if not (covered or urgent or abs(now_s - added_s) >= _LONGEST_WAIT_S):
                 break
             self._waiting.popleft()
-            placed.append(replace(sound, bearing=localizer.bearing(sound.start_s, sound.end_s) if localizer else None))
+            is_call = sound.command is not None
+            bearing = localizer.bearing(sound.start_s, sound.end_s, is_call) if localizer else None
+            placed.append(replace(sound, bearing=bearing))
         return placed

@@ -4,34 +4,37 @@ from dataclasses import dataclass
 
 from soundrobot.control.behavior import Behavior
 from soundrobot.control.body import load_body
-from soundrobot.control.motors import Motors
 from soundrobot.control.pilot import Pilot
 from soundrobot.control.policy import Policy
-from soundrobot.control.skills import LatestPicture
+from soundrobot.control.skill import LatestPicture
 from soundrobot.core.commands import Command
-from soundrobot.core.records import AudioBlock, Odometry, Scan, Sound, Task, TaskResult, Velocity
+from soundrobot.core.records import AudioBlock, JointTargets, Odometry, Scan, Sound, Task, TaskResult, Velocity
 from soundrobot.runtime.hearing import Hearing
 from soundrobot.runtime.settings import StackSettings
+from soundrobot.runtime.wiring import wiring
 
 
 @dataclass(frozen=True)
 class Decisions:
     task: Task | None
     results: list[TaskResult]
-    velocity: Velocity | None
+    output: Velocity | JointTargets | None
 
 
 class Agent:
     def __init__(self, settings: StackSettings, hearing: Hearing, policy: Policy | None = None) -> None:
         body = load_body(settings.robot)
         self._hearing = hearing
-        self._behavior = Behavior(settings.behavior)
+        self._behavior = Behavior(body, settings.behavior)
         self._pilot = Pilot(body, policy or Policy(settings.model), settings.pilot)
-        self._motors = Motors(body, settings.motors)
+        self._motors = wiring(settings).motors
 
     def on_audio(self, block: AudioBlock, now_s: float) -> list[Sound]:
         sounds = self._hearing.on_audio(block)
         self._behavior.on_hearing(now_s)
+        if self._hearing.localizer and (sources := self._hearing.localizer.new_sources()):
+            self._behavior.on_sources(sources)
+            self._pilot.on_sources(sources)
         for sound in sounds:
             self._behavior.on_sound(sound)
         return sounds
@@ -45,6 +48,7 @@ class Agent:
         self._motors.on_odometry(odometry, now_s)
 
     def on_scan(self, scan: Scan, now_s: float) -> None:
+        self._pilot.on_scan(scan, now_s)
         self._motors.on_scan(scan, now_s)
 
     def on_camera(self, picture: LatestPicture, now_s: float) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from soundrobot.audio.files import MAX_CHANNELS
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.poses import Pose
-from soundrobot.core.records import AudioBlock, Odometry, Scan, Velocity
+from soundrobot.core.records import AudioBlock, JointTargets, Odometry, Scan, Velocity
 from soundrobot.core.types import Array
 
 AUDIO_ENCODING = "16SC1"
@@ -44,6 +44,27 @@ def odometry_from(message: Any) -> Odometry:
     _require_finite("Odometry", position.x, position.y, turn.x, turn.y, turn.z, turn.w)
     yaw_rad = math.atan2(2 * (turn.w * turn.z + turn.x * turn.y), 1 - 2 * (turn.y * turn.y + turn.z * turn.z))
     return Odometry(Pose(position.x, position.y, yaw_rad), seconds(message.header.stamp))
+
+
+def joint_states_from(message: Any, joints: tuple[str, ...], yaw_joint: str) -> Odometry | None:
+    """None for a message about other joints: several publishers may share the topic."""
+    positions_rad = {
+        name: float(angle) for name, angle in zip(message.name, message.position, strict=False) if name in joints
+    }
+    if len(positions_rad) < len(joints):
+        return None
+    _require_finite("A joint state", *positions_rad.values())
+    return Odometry(Pose(yaw_rad=positions_rad[yaw_joint]), seconds(message.header.stamp), positions_rad)
+
+
+def joint_targets_from(trajectory: Any) -> JointTargets:
+    if not trajectory.points or len(trajectory.points[-1].positions) != len(trajectory.joint_names):
+        raise SoundrobotError("A trajectory needs a last point with a position for each joint.")
+    last = trajectory.points[-1]
+    _require_finite("A trajectory", *last.positions)
+    return JointTargets(
+        dict(zip(trajectory.joint_names, last.positions, strict=True)), max(seconds(last.time_from_start), 0.01)
+    )
 
 
 def scan_from(message: Any) -> Scan:

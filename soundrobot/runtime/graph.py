@@ -39,14 +39,20 @@ class Graph:
     def commands(self) -> dict[str, list[str]]:
         return {node.name: node.command(self.namespace) for node in self.nodes}
 
+    def description(self) -> str:
+        """For the launch adapter."""
+        return json.dumps({"commands": self.commands(), "environment": self.environment})
+
 
 def simulation_graph(settings: StackSettings, namespace: str) -> Graph:
     """`settings.sim.say` holds files. The namespace and the environment keep the graph away from any real robot."""
     shared = as_parameters(settings)
     following, own_clock = {**shared, "use_sim_time": True}, {"/clock": topics.CLOCK.name}
     # The microphone supplies the dry voice, on the wall clock. The robot's own ears are simulated.
-    voice = MicrophoneSettings.model_validate({"files": settings.sim.say, "wait_for_cue": bool(settings.sim.say)})
-    dry = as_parameters(settings.model_copy(update={"array": None, "microphone": voice}))
+    voice = MicrophoneSettings.model_validate(
+        {"files": settings.sim.say, "wait_for_cue": bool(settings.sim.say), "mono": True}
+    )
+    dry = as_parameters(settings.model_copy(update={"microphone": voice}))
     nodes = [
         NodeSpec(name, dry, {topics.AUDIO.name: topics.DRY_AUDIO.name})
         if name == "microphone"
@@ -59,3 +65,9 @@ def simulation_graph(settings: StackSettings, namespace: str) -> Graph:
     # Humble knows only this older switch. Jazzy warns about it.
     humble = {"ROS_LOCALHOST_ONLY": "1"} if topics.is_humble() else {}
     return Graph(namespace, tuple(nodes), {**ONE_THREAD, **_ON_THIS_MACHINE, **humble})
+
+
+def robot_graph(settings: StackSettings) -> Graph:
+    """Beside real drivers, in the root namespace."""
+    names = (*ROBOT_NODES, *(["recorder"] if settings.record else []))
+    return Graph("", tuple(NodeSpec(name, as_parameters(settings)) for name in names), ONE_THREAD)

@@ -29,27 +29,27 @@ class Hearing:
         self, settings: StackSettings, array: MicrophoneArray | None = None, recognizer: Recognizer | None = None
     ) -> None:
         self._interpreter = Interpreter(recognizer or load_recognizer(settings), settings.trigger)
-        self._localizer = Localizer(array, settings.localizer) if array else None
+        self.localizer = Localizer(array, settings.localizer) if array else None
         self._placing = Placing()
 
     def on_odometry(self, odometry: Odometry) -> None:
-        if self._localizer:
-            self._localizer.on_odometry(odometry)
+        if self.localizer:
+            self.localizer.on_odometry(odometry)
 
     def on_audio(self, block: AudioBlock) -> list[Sound]:
         sounds = []
         # The localizer keeps only so much history, so it must not run far ahead of the interpreter.
         for first in range(0, len(block.samples), 20 * CHUNK_SAMPLES):
             part = AudioBlock(block.samples[first : first + 20 * CHUNK_SAMPLES], block.start_s + first / SAMPLE_RATE)
-            if self._localizer:
-                self._localizer.on_audio(part)
+            if self.localizer:
+                self.localizer.on_audio(part)
             sounds += self._placed(self._interpreter.update(part), part.end_s)
         return sounds
 
     def flush(self) -> list[Sound]:
         """Ends the stream."""
-        if self._localizer:
-            self._localizer.flush()
+        if self.localizer:
+            self.localizer.flush()
         return self._placed(self._interpreter.flush(), 0.0) + self._placed([], math.inf)
 
     def listen(self, inputs: Iterable[AudioBlock | Odometry]) -> Iterator[Sound]:
@@ -63,4 +63,4 @@ class Hearing:
     def _placed(self, sounds: list[Sound], now_s: float) -> list[Sound]:
         for sound in sounds:
             self._placing.add(sound, now_s)
-        return self._placing.ready(self._localizer, now_s)
+        return self._placing.ready(self.localizer, now_s)

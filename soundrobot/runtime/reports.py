@@ -16,6 +16,8 @@ def sound_summary(sound: Sound) -> dict[str, Any]:
         "score": round(sound.score, 3),
         "azimuth_deg": for_people(bearing.azimuth_rad) if bearing else None,
     }
+    if bearing:
+        summary["azimuth_confidence"] = round(bearing.confidence, 2)
     if bearing and bearing.mirror_rad is not None:
         summary["mirror_azimuth_deg"] = for_people(bearing.mirror_rad)
     return summary

@@ -1,8 +1,9 @@
 """Every setting of the stack, in one tree."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field, NonNegativeInt
 
@@ -10,6 +11,7 @@ from soundrobot.audio.trigger import TriggerSettings
 from soundrobot.control.behavior import BehaviorSettings
 from soundrobot.control.motors import MotorSettings
 from soundrobot.control.pilot import PilotSettings
+from soundrobot.core import paths
 from soundrobot.core.settings import Settings, read_yaml, validate
 from soundrobot.localization.localizer import LocalizerSettings
 from soundrobot.recognition.recognizer import RecognizerSettings
@@ -18,9 +20,9 @@ from soundrobot.recognition.recognizer import RecognizerSettings
 class RoomSettings(Settings):
     rt60_s: float = Field(default=0.3, ge=0.15, le=1.0, description="Reverberation time")
     snr_db: float = Field(default=20.0, ge=-10, le=80, description="A spoken file's level over the room's noise")
-    talker_distance_m: float = Field(default=1.4, ge=0.5, le=1.5)
-    talker_height_m: float = Field(default=0.3, ge=0.1, le=2.0)
-    size_m: tuple[float, float, float] = (6.0, 5.0, 2.7)
+    talker_distance_m: float = Field(default=1.7, ge=0.5, le=3.0, description="From where the robot starts")
+    talker_height_m: float = Field(default=1.5, ge=0.1, le=2.0, description="Of the mouth")
+    size_m: tuple[float, float, float] = (7.4, 6.8, 2.7)
 
 
 class SimSettings(Settings):
@@ -29,6 +31,7 @@ class SimSettings(Settings):
         default=None, gt=0, description="Say the next word this long after the last, not when its task ends"
     )
     from_deg: float = Field(default=30.0, ge=-360, le=360)
+    scene: Literal["arena", "open"] | None = Field(default=None, description="By default, open if anyone says `come`")
     seed: NonNegativeInt = 0
     headless: bool = False
     video: Path | None = None
@@ -38,6 +41,7 @@ class SimSettings(Settings):
 
 class MicrophoneSettings(Settings):
     files: tuple[Path, ...] = Field(default=(), description="Play these instead of a sound card")
+    mono: bool = Field(default=False, description="Record a voice, not the robot's array")
     wait_for_cue: bool = Field(default=False, description="Send each file when its number arrives on `audio/cue`")
 
 
@@ -60,7 +64,7 @@ class StackSettings(Settings):
 
 def resolve(config: Path | None, overrides: Mapping[str, Any]) -> StackSettings:
     """A file's settings, under `overrides`, whose names are dotted as in `sim.seed`. None overrides nothing."""
-    values = read_yaml(config) if config else {}
+    values = read_yaml(paths.find(config, "config", "config/presets", ".yaml")) if config else {}
     validate(StackSettings, values, config)
     for name, value in overrides.items():
         if value is not None:
@@ -80,5 +84,11 @@ def as_parameters(settings: StackSettings) -> dict[str, Any]:
 def dotted(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for key, value in values.items():
-        flat |= dotted(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+        if isinstance(value, dict):
+            flat |= dotted(value, f"{prefix}{key}.")
+        else:
+            # A ROS parameter cannot be a list of records.
+            flat[prefix + key] = (
+                json.dumps(value) if isinstance(value, list) and value and isinstance(value[0], dict) else value
+            )
     return flat

@@ -26,6 +26,8 @@ INTERPRETED = Topic("sound/interpreted", "std_msgs/msg/Header", depth=1)
 EVENTS = Topic("sound/events", _TEXT)
 LISTENING = Topic("sound/listening", "std_msgs/msg/Header", depth=1)
 BEARING = Topic("sound/bearing", "geometry_msgs/msg/PoseStamped")
+SOURCES = Topic("sound/sources", _TEXT, depth=1)
+PRIOR = Topic("sound/prior", _TEXT)
 MAP = Topic("sound/map", "visualization_msgs/msg/MarkerArray", depth=1)
 
 COMMAND = Topic("command", _TEXT)
@@ -37,6 +39,7 @@ MOTION = Topic("motion", "geometry_msgs/msg/Twist", depth=1, reliable=False)
 STAMPED_CMD_VEL = Topic("cmd_vel", "geometry_msgs/msg/TwistStamped", depth=10)
 UNSTAMPED_CMD_VEL = Topic("cmd_vel", "geometry_msgs/msg/Twist", depth=10)
 ODOMETRY = Topic("odom", "nav_msgs/msg/Odometry")
+JOINT_STATES = Topic("joint_states", "sensor_msgs/msg/JointState")
 SCAN = Topic("scan", "sensor_msgs/msg/LaserScan", depth=2, reliable=False)
 # Large images rarely arrive whole over best effort.
 CAMERA = Topic("camera/image_raw", _IMAGE, depth=1)
@@ -56,6 +59,12 @@ def cmd_vel() -> Topic:
     return UNSTAMPED_CMD_VEL if is_humble() else STAMPED_CMD_VEL
 
 
-def all_topics() -> list[Topic]:
-    declared = [value for value in globals().values() if isinstance(value, Topic)]
-    return [topic for topic in declared if topic.name != cmd_vel().name or topic == cmd_vel()]
+def trajectory(controller: str) -> Topic:
+    return Topic(f"{controller}/joint_trajectory", "trajectory_msgs/msg/JointTrajectory", depth=1)
+
+
+# Those that every robot has
+COMMON = (
+    *(AUDIO, ARRAY, DRY_AUDIO, CUE, DETECTIONS, INTERPRETED, EVENTS, LISTENING, BEARING, SOURCES, PRIOR, MAP),
+    *(COMMAND, TASK, RESULT, MOTION, CLOCK, GROUND_TRUTH, DIAGNOSTICS),
+)

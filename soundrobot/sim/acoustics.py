@@ -32,16 +32,15 @@ class Room:
         self._response = ArrayResponse(array, self._frequencies_hz)
         self._length = samples_in(max(settings.rt60_s, 0.1))
         # The arena stands off the room's centre, where reflections would arrive all at once.
-        self._origin_m = np.array([0.48, 0.51, 0.0]) * settings.size_m
+        self._origin_m = np.array([0.49, 0.505, 0.0]) * settings.size_m
         self._all_round = _evenly_spread(_LATE_DIRECTIONS)
         self._all_round_impulses = self._impulses(self._response.toward(self._all_round))
         self._noise = self._diffuse_noise(rng) * _SPEECH_RMS * 10 ** (-settings.snr_db / 20)
         self._samples_heard = 0
         self._ringing = np.zeros((0, len(array.microphones_m)))
 
-    def place_talker(self, robot: Pose, azimuth_rad: float) -> Pose:
+    def place_talker(self, robot: Pose, talker: Pose) -> None:
         settings = self._settings
-        talker = robot.then(Pose(yaw_rad=azimuth_rad)).then(Pose(settings.talker_distance_m))
         absorption, order = pyroomacoustics.inverse_sabine(settings.rt60_s, settings.size_m)
         room = pyroomacoustics.ShoeBox(settings.size_m, materials=pyroomacoustics.Material(absorption), max_order=order)
         room.add_source(self._inside(talker, settings.talker_height_m))
@@ -52,7 +51,6 @@ class Room:
         self._early = source.images.T[early], source.damping[0, early]
         self._late = self._late_impulse(*self._paths(robot, source.images.T[~early], source.damping[0, ~early]))
         self._impulse_at: tuple[Pose, Array] | None = None
-        return talker
 
     def at_speaking_level(self, dry: Array, robot: Pose) -> Array:
         """Scales a clip so that its loud part reaches the microphones `snr_db` over the noise."""

@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium import spaces
 
 from soundrobot.control.actions import STEP_S, TICKS_A_STEP, ActionRule
-from soundrobot.control.body import load_body
+from soundrobot.control.body import load_base
 from soundrobot.control.images import ImageSettings, prepare_image
 from soundrobot.control.motors import Motors, MotorSettings
 from soundrobot.core.commands import SHAPES
@@ -39,7 +39,7 @@ class TurtleBotEnv(gymnasium.Env[Observation, Array]):
     ) -> None:
         self._randomize, self._steps, self._image = randomize, steps, image or ImageSettings()
         self.render_mode = render_mode
-        body = load_body()
+        body = load_base()
         self.world = World(body, *random_scene(np.random.default_rng(0), randomize))
         picture = prepare_image(np.zeros((*CAMERA_PIXELS[::-1], 3), np.uint8), self._image)
         state_limits = np.array([body.max_speed_m_s, 0.2 * steps + 1], np.float32)

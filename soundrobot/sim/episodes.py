@@ -11,20 +11,21 @@ from soundrobot.sim.referee import Score
 from soundrobot.sim.script import Script
 from soundrobot.sim.simulation import Simulation
 from soundrobot.sim.success import Trial
-from soundrobot.sim.world import TICKS_A_SCAN
+from soundrobot.sim.world import TICKS_A_SCAN, World
 
 
 def tick(simulation: Simulation, agent: Agent) -> tuple[list[Sound], Decisions]:
     world = simulation.world
     block = simulation.tick()
     agent.on_odometry(world.odometry(), world.now_s)
-    if world.ticks % TICKS_A_SCAN == 1:
-        agent.on_scan(world.scan(), world.now_s)
-    agent.on_camera(world.camera, world.now_s)
+    if isinstance(world, World):
+        if world.ticks % TICKS_A_SCAN == 1:
+            agent.on_scan(world.scan(), world.now_s)
+        agent.on_camera(world.camera, world.now_s)
     sounds = agent.on_audio(block, world.now_s)
     decisions = agent.tick(world.now_s)
-    if decisions.velocity is not None:
-        world.drive(decisions.velocity)
+    if decisions.output is not None:
+        world.drive(decisions.output)
     return sounds, decisions
 
 
@@ -41,8 +42,8 @@ def run_spoken(simulation: Simulation, agent: Agent, clips: Sequence[Array], set
                 referee.on_task(decisions.task)
             for result in decisions.results:
                 referee.on_result(result)
-            if decisions.velocity is not None:
-                referee.on_velocity(decisions.velocity, simulation.world.now_s)
+            if decisions.output is not None:
+                referee.on_output(decisions.output, simulation.world.now_s)
         if score := script.observe():
             scores.append(score)
     return scores
@@ -50,6 +51,7 @@ def run_spoken(simulation: Simulation, agent: Agent, clips: Sequence[Array], set
 
 def run_typed(simulation: Simulation, agent: Agent, command: Command, limit_s: float) -> tuple[TaskResult, Trial]:
     """Gives the command directly, and runs until its task has ended and the success rule has an answer."""
+    assert isinstance(simulation.world, World)
     trial = Trial(simulation.world, limit_s)
     results: list[TaskResult] = []
     agent.on_command(command)

@@ -9,13 +9,13 @@ from soundrobot.core.commands import SHAPES
 from soundrobot.core.poses import Pose
 
 OBJECT_SIZE_M = 0.16
-CLUTTER = "box"
+CLUTTER, LEG = "box", "leg"
 _TURNING_ROOM_M = 0.28
 
 
 @dataclass(frozen=True)
 class Thing:
-    name: str  # One of SHAPES, or CLUTTER
+    name: str  # One of SHAPES, CLUTTER or LEG
     pose: Pose
     size_m: tuple[float, float, float] = (OBJECT_SIZE_M,) * 3
 
@@ -29,9 +29,20 @@ class Layout:
     room_m: tuple[float, float, float]
     things: tuple[Thing, ...]
     robot: Pose
+    talker: Pose | None = None
 
     def without(self, name: str) -> "Layout":
         return replace(self, things=tuple(thing for thing in self.things if thing.name != name))
+
+    def with_talker(self, azimuth_rad: float, distance_m: float) -> "Layout":
+        """Someone who stands at this bearing from the robot, and faces it."""
+        talker = self.robot.then(Pose(yaw_rad=azimuth_rad)).then(Pose(distance_m))
+        legs = [Thing(LEG, talker.then(Pose(0, side_m)), (0.11, 0.11, 0.85)) for side_m in (-0.1, 0.1)]
+        return replace(self, things=(*self.things, *legs), talker=talker)
+
+
+def open_floor() -> Layout:
+    return Layout((6.8, 6.4, 0.3), (), Pose())
 
 
 def arena(rng: np.random.Generator) -> Layout:

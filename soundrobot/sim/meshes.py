@@ -25,7 +25,7 @@ def unit_mesh(name: str) -> Mesh:
         return _revolved([(np.cos(up) / 2, (1 + np.sin(up)) / 2, up) for up in latitudes])
     if name == "cone":
         return _revolved([(0.5 * (1 - height), height, np.arctan(0.5)) for height in (0, 0.5, 0.999)])
-    if name == "cylinder":
+    if name in ("cylinder", "leg"):
         return _revolved([(0.5, 0, 0), (0.5, 1, 0), (0.5, 1, np.pi / 2), (0, 1, np.pi / 2)])
     x, y, z = np.eye(3)
     if name == "floor":

@@ -1,41 +1,25 @@
 """Checks a simulation's inputs before any node starts, so that a fault gives one message."""
 
-import importlib.util
-import os
 from pathlib import Path
 
-import numpy as np
-
-from soundrobot.audio.arrays import load_array
 from soundrobot.audio.capture import SoundCard
-from soundrobot.audio.files import open_audio
-from soundrobot.audio.responses import ArrayResponse
+from soundrobot.audio.files import file_blocks, open_audio
 from soundrobot.control.body import load_body
-from soundrobot.control.policy import Policy
 from soundrobot.core import paths
+from soundrobot.core.commands import COME
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.runtime.hearing import load_recognizer
+from soundrobot.runtime.checks import check_stack, check_writable, require
+from soundrobot.runtime.hearing import Hearing
 from soundrobot.runtime.settings import StackSettings
-from soundrobot.sim.video import check_video_name
 
 LONGEST_CLIP_S = 120
-_EXTRAS = {
-    "rclpy": "Source ROS 2, or install the `ros` extra",
-    "pybullet": "Install the `sim` extra",
-    "pyroomacoustics": "Install the `sim` extra",
-}
+_OUTSIDE_THE_ARENA_M = 1.6
 
 
 def prepare(settings: StackSettings) -> StackSettings:
-    """Returns the settings with the robot's array filled in, and each sample word replaced by its file."""
-    for module, advice in _EXTRAS.items():
-        if importlib.util.find_spec(module) is None:
-            raise SoundrobotError(f"The simulation needs {module}. {advice}, as the README shows.")
-    body = load_body(settings.robot)
-    array = settings.array or body.array
-    ArrayResponse(load_array(array), np.ones(1))
-    load_recognizer(settings)
-    Policy(settings.model)
+    """Returns the settings with the scene chosen, and each sample word replaced by its file."""
+    require("pybullet", "Install the `sim` extra")
+    recognizer = check_stack(settings)
     clips = tuple(str(_clip(say)) for say in settings.sim.say)
     if not clips:
         try:
@@ -43,13 +27,21 @@ def prepare(settings: StackSettings) -> StackSettings:
         except SoundrobotError as error:
             raise SoundrobotError(f"{error} To hear a sample word instead, add `--say house`.") from error
     if settings.sim.video:
+        from soundrobot.sim.video import check_video_name  # Slow to import.
+
         check_video_name(settings.sim.video)
-        _check_writable(settings.sim.video)
-    if settings.record:
-        if settings.record.exists():
-            raise SoundrobotError(f"{settings.record} exists, and a bag is never overwritten. Choose another name.")
-        _check_writable(settings.record)
-    return settings.model_copy(update={"array": array, "sim": settings.sim.model_copy(update={"say": clips})})
+        check_writable(settings.sim.video)
+    heard = (
+        sound for clip in clips for sound in Hearing(settings, None, recognizer).listen(file_blocks(Path(clip), None))
+    )
+    # The arena's walls would keep the robot from the talker, and a head has no use for its objects.
+    drives = "go_to" in load_body(settings.robot).commands
+    scene = settings.sim.scene or ("arena" if drives and all(sound.command != COME for sound in heard) else "open")
+    if scene == "arena" and not (drives and settings.sim.room.talker_distance_m >= _OUTSIDE_THE_ARENA_M):
+        raise SoundrobotError(
+            f"The arena needs a robot that drives, and a talker {_OUTSIDE_THE_ARENA_M} m away. Use `--scene open`."
+        )
+    return settings.model_copy(update={"sim": settings.sim.model_copy(update={"say": clips, "scene": scene})})
 
 
 def _clip(say: str) -> Path:
@@ -58,8 +50,3 @@ def _clip(say: str) -> Path:
         if file.frames > LONGEST_CLIP_S * file.samplerate:
             raise SoundrobotError(f"{path} is too long to say: the limit is {LONGEST_CLIP_S} s.")
     return path
-
-
-def _check_writable(path: Path) -> None:
-    if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
-        raise SoundrobotError(f"Cannot write {path}: the folder {path.parent} is missing or read-only.")

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from soundrobot.core.commands import STOP
-from soundrobot.core.records import STILL, Sound, Task, TaskResult, Velocity
-from soundrobot.sim.success import Trial
+from soundrobot.core.commands import COME, STOP
+from soundrobot.core.records import STILL, JointTargets, Sound, Task, TaskResult, Velocity
+from soundrobot.sim.stage import Stage
+from soundrobot.sim.success import Trial, came_to_talker
 from soundrobot.sim.world import World
 
 _TIME_TO_ANSWER_S = 1.2
@@ -30,7 +31,7 @@ class Speech:
 class Referee:
     """If the clip holds several commands, the last one counts."""
 
-    def __init__(self, world: World, speech: Speech, limit_s: float) -> None:
+    def __init__(self, world: Stage, speech: Speech, limit_s: float) -> None:
         self._world, self.speech, self._limit_s = world, speech, limit_s
         self._earlier_collisions = world.collisions
         self._sound: Sound | None = None
@@ -46,13 +47,20 @@ class Referee:
     def on_task(self, task: Task) -> None:
         if task != self._task and task.sound and task.sound.end_s > self.speech.start_s:
             self._task, self._reaction_s = task, None
-            self._trial = Trial(self._world, self._limit_s) if task.command.verb == "go_to" else None
+            world = self._world
+            self._trial = (
+                Trial(world, self._limit_s) if task.command.verb == "go_to" and isinstance(world, World) else None
+            )
 
     def on_result(self, result: TaskResult) -> None:
         self._ended.add(result.task_id)
 
-    def on_velocity(self, velocity: Velocity, now_s: float) -> None:
-        if self._task and self._reaction_s is None and (velocity == STILL or self._task.command != STOP):
+    def on_output(self, output: Velocity | JointTargets, now_s: float) -> None:
+        if (
+            self._task
+            and self._reaction_s is None
+            and (output == STILL or isinstance(output, JointTargets) or self._task.command != STOP)
+        ):
             self._reaction_s = round(now_s - self.speech.word_end_s, 3)
 
     def observe(self) -> None:
@@ -67,11 +75,12 @@ class Referee:
         return waited_s > (_TIME_TO_ANSWER_S if settled else _LONGEST_TASK_S)
 
     def score(self) -> Score:
-        sound = self._sound
+        sound, collisions = self._sound, self._world.collisions - self._earlier_collisions
+        came = self._task and self._task.command == COME and not collisions and came_to_talker(self._world)
         return Score(
             sound.label if sound else None,
             str(sound.command) if sound and sound.command else None,
-            self._trial.reached if self._trial else None,
-            self._world.collisions - self._earlier_collisions,
+            self._trial.reached if self._trial else "talker" if came else None,
+            collisions,
             self._reaction_s,
         )

@@ -27,7 +27,7 @@ class Script:
         return self.referee is None and not self.over and self._simulation.world.now_s >= self._first_s
 
     def say(self, clip: Array) -> None:
-        speech = self._simulation.say(clip, math.radians(self._settings.from_deg))
+        speech = self._simulation.say(clip)
         self.referee = Referee(self._simulation.world, speech, IN_A_ROW_S if self.scored else EPISODE_S)
 
     def observe(self) -> Score | None:

@@ -8,20 +8,19 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from soundrobot.audio.arrays import load_array
 from soundrobot.control.body import TICK_S, load_body
+from soundrobot.core.commands import SHAPES
 from soundrobot.core.poses import Pose
-from soundrobot.core.records import AudioBlock, Sound, Task, TaskResult, Velocity
-from soundrobot.core.types import Array
+from soundrobot.core.records import AudioBlock, JointTargets, Sound, Task, TaskResult, Velocity
 from soundrobot.runtime.reports import describe_result, describe_sound
 from soundrobot.runtime.settings import StackSettings
+from soundrobot.runtime.wiring import mounted_array
+from soundrobot.sim import layouts
 from soundrobot.sim.bullet import has_display
-from soundrobot.sim.environment import random_scene
 from soundrobot.sim.referee import Score
 from soundrobot.sim.script import Script
-from soundrobot.sim.simulation import Simulation
+from soundrobot.sim.simulation import Simulation, build_world
 from soundrobot.sim.video import TICKS_A_FRAME, Video
-from soundrobot.sim.world import World
 
 # A live voice brings its own room's noise, at a level that we cannot know.
 _LIVE_SNR_DB = 50.0
@@ -39,17 +38,17 @@ class GroundTruth:
 class Session:
     def __init__(self, settings: StackSettings) -> None:
         self._settings = sim = settings.sim
-        body, rng = load_body(settings.robot), np.random.default_rng(sim.seed)
-        self.array = load_array(settings.array or body.array)
-        self.world = World(body, *random_scene(rng, randomize=False), window=not sim.headless and has_display())
+        rng = np.random.default_rng(sim.seed)
+        layout = layouts.open_floor() if sim.scene == "open" else layouts.arena(rng)
+        layout = layout.with_talker(math.radians(sim.from_deg), sim.room.talker_distance_m)
+        self.array = mounted_array(settings)
+        self.world = build_world(load_body(settings.robot), layout, rng, window=not sim.headless and has_display())
         room = sim.room if sim.say else sim.room.model_copy(update={"snr_db": _LIVE_SNR_DB})
         self._simulation = Simulation(self.world, room, self.array, rng)
         self._video = Video(sim.video) if sim.video else None
         self._script: Script | None = None
         self._began: tuple[float, float] | None = None
         self._ticked_s = time.monotonic()
-        if not sim.say:
-            self._simulation.place_talker(math.radians(sim.from_deg))
 
     @property
     def begun(self) -> bool:
@@ -77,21 +76,20 @@ class Session:
         advice = "" if self._settings.say else " Say a word of the vocabulary, by itself. Ctrl-C ends the run."
         self._show(f"The robot is listening, in the ROS namespace {namespace}.{advice}")
 
-    def tick(self) -> tuple[AudioBlock, Array]:
-        """Gives what the microphones and the camera took in."""
+    def tick(self) -> AudioBlock:
         self._ticked_s = time.monotonic()
-        block, picture = self._simulation.tick(), self.world.camera()
+        block = self._simulation.tick()
         if self._script and (score := self._script.observe()):
             self._report(score)
-        return block, picture
+        return block
 
-    def film(self, picture: Array) -> None:
+    def film(self) -> None:
         if self._video and self.begun and self.world.ticks % TICKS_A_FRAME == 0:
-            self._video.add_frame(self.world, picture)
+            self._video.add_frame(self.world)
 
     def ground_truth(self) -> GroundTruth:
-        objects = {thing.name: thing.pose for thing in self.world.layout.things}
-        return GroundTruth(self.world.now_s, self.world.pose, self._simulation.talker, objects, self.world.collisions)
+        objects = {thing.name: thing.pose for thing in self.world.layout.things if thing.name in SHAPES}
+        return GroundTruth(self.world.now_s, self.world.pose, self.world.layout.talker, objects, self.world.collisions)
 
     def on_voice(self, block: AudioBlock) -> None:
         if not self._settings.say:
@@ -113,10 +111,10 @@ class Session:
         if self._script and self._script.referee:
             self._script.referee.on_result(result)
 
-    def on_velocity(self, velocity: Velocity) -> None:
-        self.world.drive(velocity)
+    def on_output(self, output: Velocity | JointTargets) -> None:
+        self.world.drive(output)
         if self._script and self._script.referee:
-            self._script.referee.on_velocity(velocity, self.world.now_s + time.monotonic() - self._ticked_s)
+            self._script.referee.on_output(output, self.world.now_s + time.monotonic() - self._ticked_s)
 
     def close(self) -> None:
         if self._video:
@@ -132,7 +130,7 @@ class Session:
             print(json.dumps(asdict(score)), flush=True)
         if score.command is None:
             self._narrate(f"{self.world.now_s:7.2f} s  no command was heard")
-        elif score.command.startswith("go_to"):
+        elif score.reached or score.command.startswith("go_to"):
             place = f"the {score.reached}" if score.reached else "nothing in time"
             self._narrate(
                 f"{self.world.now_s:7.2f} s  ground truth: reached {place}, with {score.collisions} collisions"

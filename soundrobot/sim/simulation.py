@@ -4,13 +4,16 @@ import numpy as np
 
 from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.audio.levels import loud_span
-from soundrobot.control.body import TICK_S
-from soundrobot.core.poses import Pose
+from soundrobot.control.body import TICK_S, Base, Head
 from soundrobot.core.records import AudioBlock
 from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
 from soundrobot.runtime.settings import RoomSettings
 from soundrobot.sim.acoustics import Room
+from soundrobot.sim.head_world import HeadWorld
+from soundrobot.sim.layouts import Layout
+from soundrobot.sim.looks import plain
 from soundrobot.sim.referee import Speech
+from soundrobot.sim.stage import Stage
 from soundrobot.sim.world import World
 
 _TICK_SAMPLES = samples_in(TICK_S)
@@ -18,18 +21,14 @@ _LIVE_BUFFER_SAMPLES, _LIVE_BACKLOG_SAMPLES = samples_in(0.1), samples_in(1.0)
 
 
 class Simulation:
-    def __init__(self, world: World, room: RoomSettings, array: MicrophoneArray, rng: np.random.Generator) -> None:
+    def __init__(self, world: Stage, room: RoomSettings, array: MicrophoneArray, rng: np.random.Generator) -> None:
         self.world = world
         self._room = Room(room, array, world.body.array_height_m, rng)
+        if world.layout.talker:
+            self._room.place_talker(world.pose, world.layout.talker)
         self._voice: Array = np.zeros(0, np.float32)
-        self.talker: Pose | None = None
 
-    def place_talker(self, azimuth_rad: float) -> None:
-        """At this bearing from the robot as it now stands."""
-        self.talker = self._room.place_talker(self.world.pose, azimuth_rad)
-
-    def say(self, clip: Array, azimuth_rad: float) -> Speech:
-        self.place_talker(azimuth_rad)
+    def say(self, clip: Array) -> Speech:
         self._voice = self._room.at_speaking_level(clip, self.world.pose)
         now_s = self.world.now_s
         return Speech(now_s, now_s + loud_span(clip).stop / SAMPLE_RATE, now_s + len(clip) / SAMPLE_RATE)
@@ -47,3 +46,8 @@ class Simulation:
         )
         self.world.tick()
         return block
+
+
+def build_world(body: Base | Head, layout: Layout, rng: np.random.Generator, window: bool = False) -> Stage:
+    looks = plain(rng, len(layout.things))
+    return HeadWorld(body, layout, looks, window) if isinstance(body, Head) else World(body, layout, looks, window)

@@ -4,6 +4,7 @@ import math
 
 from soundrobot.control.actions import STEP_S
 from soundrobot.core.commands import SHAPES
+from soundrobot.sim.stage import Stage
 from soundrobot.sim.world import Placement, World
 
 GOAL_DISTANCE_M = (0.15, 0.35)
@@ -20,6 +21,17 @@ def at_goal_distance(placement: Placement) -> bool:
 
 def at_goal_bearing(placement: Placement) -> bool:
     return abs(placement.bearing_rad) <= GOAL_BEARING_RAD
+
+
+def came_to_talker(world: Stage) -> bool:
+    """At rest and facing them, with the wheels 0.45-0.8 m from between their feet."""
+    talker = world.pose.step_to(world.layout.talker) if world.layout.talker else None
+    return (
+        talker is not None
+        and world.at_rest
+        and 0.45 <= talker.range_m <= 0.8
+        and abs(talker.bearing_rad) <= GOAL_BEARING_RAD
+    )
 
 
 class Trial:

@@ -1,4 +1,4 @@
-"""A video of a run: the arena from above, the robot's own view, and what it heard."""
+"""A video of a run: the room from above, the robot's own view, and what it heard."""
 
 from pathlib import Path
 
@@ -8,7 +8,8 @@ import numpy as np
 from soundrobot.control.body import TICK_S
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.types import Array
-from soundrobot.sim.world import CAMERA_PIXELS, World
+from soundrobot.sim.stage import Stage
+from soundrobot.sim.world import CAMERA_PIXELS
 
 CODECS = {".mp4": "mp4v", ".avi": "MJPG"}
 TICKS_A_FRAME = 2
@@ -34,13 +35,12 @@ class Video:
         # OpenCV's fonts have only ASCII.
         self._captions = [*self._captions[-1:], text.strip().replace("°", " deg")]
 
-    def add_frame(self, world: World, camera: Array) -> None:
+    def add_frame(self, world: Stage) -> None:
         frame = np.full((_SIZE[1], _SIZE[0], 3), 255, np.uint8)
         width, height = _SCENE_PIXELS
-        frame[:height, :width] = world.picture(np.array([0, -1.75, 2.3]), np.array([0, -0.13, 0]), 42, _SCENE_PIXELS)
-        frame[40 : 40 + len(camera), width:] = camera
-        _write(frame, "the robot's camera", width, 30)
-        _write(frame, f"{world.now_s:.1f} s", width, 65 + len(camera))
+        frame[:height, :width], inset = world.views(_SCENE_PIXELS)
+        frame[: len(inset), width : width + inset.shape[1]] = inset
+        _write(frame, f"{world.now_s:.1f} s", width + 8, 25 + len(inset))
         for line, text in enumerate(self._captions):
             _write(frame, text, 8, height + 20 + 24 * line)
         self._writer.write(cv2.cvtColor(frame, cv2.COLOR_RGB2BGR))

@@ -6,21 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from soundrobot.control.actions import clamp
-from soundrobot.control.body import TICK_S, Body
-from soundrobot.core import paths
+from soundrobot.control.body import TICK_S, Base
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import STILL, Odometry, Scan, Velocity
 from soundrobot.core.types import Array
-from soundrobot.sim import bullet
 from soundrobot.sim.layouts import Layout
 from soundrobot.sim.looks import Looks
-from soundrobot.sim.scenery import FLOOR, OBSTACLE, ROBOT, Scenery
+from soundrobot.sim.scenery import FLOOR, OBSTACLE, ROBOT
+from soundrobot.sim.stage import Stage
 
 CAMERA_PIXELS = (192, 144)
 LIDAR_ANGLES_RAD = np.radians(np.arange(360.0))
 LIDAR_RANGE_M = 3.5
 TICKS_A_SCAN = 4
-_SUBSTEPS = 6
 _WHEELS, _CASTER = (0, 1), 2
 _WHEEL_TORQUE_N_M = 0.12
 _RAY_M = 10.0
@@ -34,43 +32,26 @@ class Placement:
     bearing_rad: float  # To its centre
 
 
-class World:
-    def __init__(self, body: Body, layout: Layout, looks: Looks, window: bool = False) -> None:
-        self.body = body
-        self._bullet, self._open = bullet.connect(window), True
-        self._bullet.configureDebugVisualizer(self._bullet.COV_ENABLE_GUI, 0)
-        self._bullet.resetDebugVisualizerCamera(2.0, 0, -55, [0, -0.15, 0])
-        self.reset(layout, looks)
+class World(Stage):
+    body: Base
+    urdf = "waffle_pi.urdf"
 
-    def reset(self, layout: Layout, looks: Looks) -> None:
+    def __init__(self, body: Base, layout: Layout, looks: Looks, window: bool = False) -> None:
+        self.body = body
+        super().__init__(layout, looks, window)
+
+    def _add_robot(self, urdf: str) -> None:
         client = self._bullet
-        client.resetSimulation()
-        client.setGravity(0, 0, -9.81)
-        client.setPhysicsEngineParameter(fixedTimeStep=TICK_S, numSubSteps=_SUBSTEPS, numSolverIterations=20)
-        self.layout, self.looks = layout, looks
-        self._scenery = Scenery(client, layout, looks)
-        self._robot = client.loadURDF(
-            str(paths.shipped_root() / "urdf" / "waffle_pi.urdf"), flags=client.URDF_USE_INERTIA_FROM_FILE
-        )
+        self._robot = client.loadURDF(urdf, flags=client.URDF_USE_INERTIA_FROM_FILE)
         self._centre_of_mass = client.getDynamicsInfo(self._robot, -1)[3]
         client.setCollisionFilterGroupMask(self._robot, -1, ROBOT, OBSTACLE)
         for link in (*_WHEELS, _CASTER):
             client.setCollisionFilterGroupMask(self._robot, link, ROBOT, FLOOR)
             client.changeDynamics(self._robot, link, lateralFriction=0.0 if link == _CASTER else 1.0)
         self._lens = client.createCollisionShape(client.GEOM_SPHERE, radius=1e-4)
-        self.ticks = self.collisions = 0
         self._touching = False
-        self.place(layout.robot)
+        self.place(self.layout.robot)
         self.drive(STILL)
-
-    def close(self) -> None:
-        if self._open:
-            bullet.disconnect(self._bullet)
-        self._open = False
-
-    @property
-    def now_s(self) -> float:
-        return self.ticks * TICK_S
 
     def place(self, pose: Pose) -> None:
         centre = pose.then(Pose(self._centre_of_mass[0]))
@@ -81,10 +62,10 @@ class World:
         self.pose, self.velocity = pose, STILL
         self._odometry = Pose()
 
-    def drive(self, velocity: Velocity) -> None:
+    def drive(self, output: Velocity) -> None:
         """As the real driver does: truncates to steps of 0.01, and holds the velocity until the next one."""
-        forward = math.trunc(100 * clamp(velocity.forward_m_s, self.body.max_speed_m_s) * (1 + 1e-9)) / 100
-        turn = math.trunc(100 * clamp(velocity.turn_rad_s, self.body.max_turn_rad_s) * (1 + 1e-9)) / 100
+        forward = math.trunc(100 * clamp(output.forward_m_s, self.body.max_speed_m_s) * (1 + 1e-9)) / 100
+        turn = math.trunc(100 * clamp(output.turn_rad_s, self.body.max_turn_rad_s) * (1 + 1e-9)) / 100
         wheels = self.body.wheels
         rims = np.array([forward - turn * wheels.separation_m / 2, forward + turn * wheels.separation_m / 2])
         speeds = (
@@ -102,8 +83,7 @@ class World:
 
     def tick(self) -> None:
         client = self._bullet
-        client.stepSimulation()
-        self.ticks += 1
+        super().tick()
         (x_m, y_m, _), turned = client.getBasePositionAndOrientation(self._robot)
         step = self.pose.step_to(
             Pose(x_m, y_m, client.getEulerFromQuaternion(turned)[2]).then(Pose(-self._centre_of_mass[0]))
@@ -139,21 +119,11 @@ class World:
         ahead = np.array([math.cos(lens.yaw_rad), math.sin(lens.yaw_rad), math.tan(pitch)])
         return self.picture(eye, eye + ahead, self.body.camera.height_deg, CAMERA_PIXELS)
 
-    def picture(self, eye: Array, centre: Array, height_deg: float, pixels: tuple[int, int]) -> Array:
-        """RGB, always from the software renderer, so that a window does not change what the policy sees."""
-        client = self._bullet
-        rgba = client.getCameraImage(
-            *pixels,
-            client.computeViewMatrix(eye.tolist(), centre.tolist(), [0, 0, 1]),
-            client.computeProjectionMatrixFOV(height_deg, pixels[0] / pixels[1], 0.02, 12),
-            lightDirection=self.looks.light_direction,
-            lightAmbientCoeff=self.looks.ambient,
-            lightDiffuseCoeff=self.looks.diffuse,
-            lightSpecularCoeff=0.05,
-            renderer=client.ER_TINY_RENDERER,
-            flags=client.ER_NO_SEGMENTATION_MASK,
-        )[2]
-        return np.ascontiguousarray(np.asarray(rgba, np.uint8).reshape(pixels[1], pixels[0], 4)[..., :3])
+    def views(self, pixels: tuple[int, int]) -> tuple[Array, Array]:
+        half_m = max(self.layout.room_m[:2]) / 2
+        return self.picture(
+            half_m * np.array([0, -1.3, 2.9]), half_m * np.array([0, -0.05, 0]), 42, pixels
+        ), self.camera()
 
     def cast(self, forward_m: float, height_m: float, angles_rad: Array) -> tuple[Array, Array]:
         """Level rays from a point on the robot: how far each goes, and the name of what it meets."""

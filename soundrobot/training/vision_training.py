@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from soundrobot.control.body import load_body
+from soundrobot.control.body import load_base
 from soundrobot.control.images import ImageSettings, prepare_image
 from soundrobot.core.commands import SHAPES
 from soundrobot.core.progress import progress
@@ -57,7 +57,7 @@ def fit_vision(vision: Vision, image: ImageSettings, recipe: VisionRecipe, work:
 
 def _labelled_pictures(image: ImageSettings, count: int, seed: int) -> tuple[Array, Array]:
     rng = np.random.default_rng(seed)
-    world = World(load_body(), *random_scene(rng, randomize=True))
+    world = World(load_base(), *random_scene(rng, randomize=True))
     pictures = np.empty((count, *prepare_image(world.camera(), image).shape), np.uint8)
     labels = np.empty((count, image.width // PIXELS_A_COLUMN, 4), np.float32)
     for number in progress(range(count), "Taking pictures"):

@@ -1,0 +1,96 @@
+"""Speech in simulated rooms, for the bearing benchmarks. Nothing here uses the localizer's steering model."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+import pyroomacoustics
+from scipy.signal import fftconvolve
+
+from soundrobot.audio.arrays import MicrophoneArray, load_array
+from soundrobot.audio.files import read_mono
+from soundrobot.audio.levels import frame_powers, noise_at, rms
+from soundrobot.audio.responses import SOUND_SPEED_M_S, unit_vectors
+from soundrobot.core.angles import wrap
+from soundrobot.core.records import Bearing, Sound
+from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
+from soundrobot.scoring.figures import Figure, rate
+
+SCENE_SAMPLES = 3 * SAMPLE_RATE
+MISSED_DEG = 90.0
+
+
+def kemar(data: Path) -> MicrophoneArray:
+    return load_array("head").model_copy(update={"hrir": data / "hrir" / "MIT_KEMAR_normal_pinna.sofa"})
+
+
+def bare_responses(
+    array: MicrophoneArray,
+    rt60_s: float,
+    height_m: float,
+    talkers: list[tuple[float, float, float]],
+    rng: np.random.Generator,
+) -> list[Array]:
+    """A new room from pyroomacoustics. Each talker is an azimuth in radians, a distance and a height."""
+    size_m = rng.uniform([7.0, 7.0, 2.6], [8.5, 8.0, 3.2])
+    absorption, order = pyroomacoustics.inverse_sabine(rt60_s, size_m)
+    room = pyroomacoustics.ShoeBox(
+        size_m, SAMPLE_RATE, materials=pyroomacoustics.Material(absorption), max_order=min(order, 36)
+    )
+    centre_m = np.array([*(size_m[:2] / 2 + rng.uniform(-0.4, 0.4, 2)), 0])
+    room.add_microphone_array((array.positions_m + centre_m + [0, 0, height_m]).T)
+    for azimuth_rad, distance_m, mouth_m in talkers:
+        room.add_source(centre_m + distance_m * unit_vectors(np.array(azimuth_rad)) + [0, 0, mouth_m])
+    room.compute_rir()
+    length = min(len(response) for microphone in room.rir for response in microphone)
+    return [np.column_stack([microphone[talker][:length] for microphone in room.rir]) for talker in range(len(talkers))]
+
+
+def bare_diffuse_noise(array: MicrophoneArray, samples: int, rng: np.random.Generator) -> Array:
+    """Pink noise with the coherence that a diffuse field has between bare microphones."""
+    frequencies_hz = np.fft.rfftfreq(samples, 1 / SAMPLE_RATE)
+    spacings_m = np.linalg.norm(array.positions_m[:, None] - array.positions_m, axis=-1)
+    coherence = np.sinc(2 * frequencies_hz[:, None, None] * spacings_m / SOUND_SPEED_M_S) + 1e-3 * np.eye(
+        len(spacings_m)
+    )
+    white = np.fft.rfft(rng.normal(size=(samples, len(spacings_m))), axis=0)
+    return pink((np.linalg.cholesky(coherence) @ white[..., None])[..., 0])
+
+
+def pink(spectra: Array) -> Array:
+    frequencies_hz = np.linspace(0, SAMPLE_RATE / 2, len(spectra))
+    return np.fft.irfft(spectra / np.sqrt(np.maximum(frequencies_hz, 100))[:, None], axis=0)
+
+
+def word_scene(path: Path, response: Array, noise: Array, snr_db: float) -> tuple[Array, slice]:
+    """Three seconds with a word in the middle, and where the word is."""
+    clip = np.pad(read_mono(path), (SAMPLE_RATE, 2 * SAMPLE_RATE))[:SCENE_SAMPLES]
+    scene, word = fftconvolve(clip[:, None], response, axes=0)[:SCENE_SAMPLES], _word_in(clip)
+    return scene + noise_at(noise, snr_db, rms(scene[word])), word
+
+
+def bearing_of_word(sounds: list[Sound], word: slice) -> Bearing | None:
+    """None if the word was missed, or reported twice."""
+    during = [
+        sound for sound in sounds if sound.start_s < word.stop / SAMPLE_RATE and sound.end_s > word.start / SAMPLE_RATE
+    ]
+    return during[0].bearing if len(during) == 1 else None
+
+
+def _word_in(clip: Array) -> slice:
+    """The longest stretch within 25 dB of the peak. Many clips also hold the click of the key that recorded them."""
+    powers = frame_powers(clip)
+    loud = np.flatnonzero(powers >= powers.max() * 10**-2.5)
+    word = max(np.split(loud, np.flatnonzero(np.diff(loud) > 20) + 1), key=len)
+    return slice(samples_in(word[0] / 100), samples_in((word[-1] + 1) / 100))
+
+
+def error_deg(azimuth_rad: float | None, truth_rad: float) -> float:
+    return MISSED_DEG if azimuth_rad is None else abs(math.degrees(wrap(azimuth_rad - truth_rad)))
+
+
+def error_figures(name: str, errors_deg: list[float]) -> list[Figure]:
+    return [
+        Figure(f"{name}, mean error", round(float(np.mean(errors_deg)), 2), "°", len(errors_deg)),
+        rate(f"{name}, within 5°", (error <= 5 for error in errors_deg)),
+    ]

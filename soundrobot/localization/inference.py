@@ -1,0 +1,97 @@
+"""Bayes' rule: from evidence and prior knowledge to a probability for each bearing."""
+
+import json
+import math
+from typing import Annotated
+
+import numpy as np
+from pydantic import BeforeValidator, Field
+
+from soundrobot.core.angles import wrap
+from soundrobot.core.records import Bearing
+from soundrobot.core.settings import Settings
+from soundrobot.core.types import Array
+from soundrobot.localization.beams import AZIMUTHS_RAD, Beams
+from soundrobot.localization.evidence import Evidence
+
+CONFIDENT_WITHIN_DEG = 10
+# A strong sound in a room falls about this many nats, at the 4° where `Beams` measures a clean one.
+_NATS_AT_4_DEG = 8.0
+_HALF_STRENGTH = 4.0
+_SAME_TALKER = 0.9
+_RULED_OUT, _UNLIKELY = 0.02, 0.2
+
+
+class LikelyPlace(Settings):
+    azimuth_deg: float = Field(description="In the world frame, `odom`")
+    width_deg: float = Field(default=5.0, ge=1, le=90, description="A standard deviation")
+    weight: float = Field(default=1.0, gt=0, le=1e6)
+
+
+def _from_parameter(places: object) -> object:
+    return json.loads(places) if isinstance(places, str) else places
+
+
+class Prior(Settings):
+    places: Annotated[tuple[LikelyPlace, ...], BeforeValidator(_from_parameter)] = Field(default=(), max_length=360)
+    elsewhere: float = Field(default=0.1, ge=1e-6, le=1, description="The chance that a sound is at none of them")
+
+    def probabilities(self) -> Array:
+        flat = np.full(len(AZIMUTHS_RAD), 1 / len(AZIMUTHS_RAD))
+        bumps = [
+            place.weight
+            / place.width_deg
+            * np.exp(-0.5 * (wrap(AZIMUTHS_RAD - math.radians(place.azimuth_deg)) / math.radians(place.width_deg)) ** 2)
+            for place in self.places
+        ]
+        return flat * self.elsewhere + _normalized(np.sum(bumps, axis=0)) * (1 - self.elsewhere) if bumps else flat
+
+
+class Inference:
+    def __init__(self, beams: Beams, line_rad: float | None, prior: Prior) -> None:
+        self.scale = _NATS_AT_4_DEG / beams.fall_at_4_deg
+        self._elevations, self._line_rad = np.exp(beams.elevation_log_prior), line_rad
+        self.prior = prior.probabilities()
+
+    def log_likelihood(self, evidence: Evidence) -> Array:
+        """Zero at its best."""
+        scaled: Array = (evidence.votes - evidence.votes.max()) * (self.scale / (evidence.strength + _HALF_STRENGTH))
+        return scaled
+
+    def posterior(self, evidence: Evidence, earlier: Array | None = None, recall: float = 1.0) -> Array:
+        """Over (row, azimuth). `earlier` is the posterior of a sound that may have come from the same place."""
+        prior = _normalized(self._elevations * self.prior)
+        if earlier is not None:
+            prior += _SAME_TALKER * recall * (earlier - prior)
+        return _normalized(prior * np.exp(np.maximum(self.log_likelihood(evidence), -60)))
+
+    def bearing(self, posterior: Array, evidence: Evidence) -> Bearing:
+        """In the frame of the evidence."""
+        yaw_rad, probabilities = evidence.yaw_rad, posterior.sum(axis=0)
+        world_rad, mirror_rad = _peak_rad(probabilities), None
+        if self._line_rad is not None:
+            beside = np.sin(AZIMUTHS_RAD - yaw_rad - self._line_rad) * (-1 if math.sin(self._line_rad) > 0 else 1)
+            in_front = probabilities[beside > 0].sum()
+            if _RULED_OUT < in_front < 1 - _RULED_OUT:
+                sides = (1, -1) if in_front > _UNLIKELY else (-1, 1)
+                world_rad, other_rad = (_peak_rad(probabilities, side * beside > -0.01) for side in sides)
+                mirror_rad = wrap(other_rad - yaw_rad) if abs(wrap(world_rad - other_rad)) > math.radians(2) else None
+        near = round(math.degrees(world_rad)) + np.arange(-CONFIDENT_WITHIN_DEG, CONFIDENT_WITHIN_DEG + 1)
+        confidence = float(probabilities.take(near, mode="wrap").sum()) * _not_an_echo(evidence.strength)
+        return Bearing(wrap(world_rad - yaw_rad), world_rad, confidence, mirror_rad)
+
+
+def _not_an_echo(strength: float) -> float:
+    return 0.99 * strength / (strength + 0.08)
+
+
+def _normalized(values: Array) -> Array:
+    normalized: Array = values / values.sum()
+    return normalized
+
+
+def _peak_rad(probabilities: Array, allowed: Array | float = 1.0) -> float:
+    """Refined between degrees by a parabola."""
+    best = int((probabilities * allowed).argmax())
+    before, top, after = probabilities.take([best - 1, best, best + 1], mode="wrap").tolist()
+    return math.radians(best + max(-0.5, min(0.5, 0.5 * (after - before) / max(2 * top - before - after, 1e-30))))

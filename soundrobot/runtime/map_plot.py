@@ -1,0 +1,66 @@
+"""A picture of the sound map against time."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.colors import LogNorm
+from matplotlib.figure import Figure
+
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.records import Sound
+from soundrobot.core.types import Array
+from soundrobot.runtime.checks import check_writable
+
+_MOST_COLUMNS, _MOST_MARKS = 2400, 200
+
+
+class MapPlot:
+    def __init__(self, path: Path) -> None:
+        if path.suffix.lower()[1:] not in FigureCanvasBase.get_supported_filetypes():
+            raise SoundrobotError(f"Cannot write the plot {path}: its name must end in .png, .svg or .pdf.")
+        check_writable(path)
+        self._path = path
+        self._columns: list[Array] = []
+        self._column_s = 0.1
+        self._marks: list[Sound] = []
+
+    def add_map(self, time_s: float, posterior: Array) -> None:
+        # Columns merge as the recording grows, so memory does not.
+        while time_s / self._column_s >= _MOST_COLUMNS:
+            self._columns = [
+                np.max(self._columns[first : first + 2], axis=0) for first in range(0, len(self._columns), 2)
+            ]
+            self._column_s *= 2
+        column = int(max(time_s, 0.0) / self._column_s)
+        self._columns += [posterior] * (column + 1 - len(self._columns))
+        self._columns[column] = np.maximum(self._columns[column], posterior)
+
+    def add_sound(self, sound: Sound) -> None:
+        if sound.bearing and len(self._marks) < _MOST_MARKS:
+            self._marks.append(sound)
+
+    def save(self) -> None:
+        figure = Figure(figsize=(9, 4), dpi=110, layout="constrained")
+        axes = figure.subplots()
+        columns = np.roll(np.transpose(self._columns or [np.full(360, 1 / 360)]), 180, axis=0)
+        extent = (0.0, columns.shape[1] * self._column_s, -180.5, 179.5)
+        image = axes.imshow(
+            columns.clip(1e-3), "magma", LogNorm(1e-3, 0.2), aspect="auto", origin="lower", extent=extent
+        )
+        for sound in self._marks:
+            assert sound.bearing is not None
+            degrees = math.degrees(sound.bearing.world_rad)
+            axes.plot([sound.start_s, sound.end_s], [degrees] * 2, color="cyan", linewidth=2)
+            axes.annotate(
+                sound.label or "",
+                (sound.start_s, degrees),
+                (0, 8),
+                textcoords="offset points",
+                color="cyan",
+                parse_math=False,
+            )
+        axes.set(xlabel="Time (s)", ylabel="Bearing in the world (°, left is positive)", yticks=range(-180, 181, 45))
+        figure.colorbar(image, label="Probability of each degree")
+        figure.savefig(self._path)

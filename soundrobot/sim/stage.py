@@ -1,0 +1,87 @@
+"""What every simulated robot has: a room in PyBullet, a clock, and a view from outside."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+
+from soundrobot.control.body import TICK_S, Body
+from soundrobot.core import paths
+from soundrobot.core.poses import Pose
+from soundrobot.core.records import Odometry
+from soundrobot.core.types import Array
+from soundrobot.sim import bullet
+from soundrobot.sim.layouts import Layout
+from soundrobot.sim.looks import Looks
+from soundrobot.sim.scenery import Scenery
+
+_SUBSTEPS = 6
+
+
+class Stage(ABC):
+    body: Body
+    pose: Pose  # Of the microphones, in truth
+    urdf: str
+
+    def __init__(self, layout: Layout, looks: Looks, window: bool) -> None:
+        self._bullet, self._open = bullet.connect(window), True
+        self._bullet.configureDebugVisualizer(self._bullet.COV_ENABLE_GUI, 0)
+        self._bullet.resetDebugVisualizerCamera(layout.room_m[0], 0, -55, [0, -0.15, 0])
+        self.reset(layout, looks)
+
+    def reset(self, layout: Layout, looks: Looks) -> None:
+        client = self._bullet
+        client.resetSimulation()
+        client.setGravity(0, 0, -9.81)
+        client.setPhysicsEngineParameter(fixedTimeStep=TICK_S, numSubSteps=_SUBSTEPS, numSolverIterations=20)
+        self.layout, self.looks = layout, looks
+        self._scenery = Scenery(client, layout, looks)
+        self.ticks = self.collisions = 0
+        self._add_robot(str(paths.shipped_root() / "urdf" / self.urdf))
+
+    def close(self) -> None:
+        if self._open:
+            bullet.disconnect(self._bullet)
+        self._open = False
+
+    @property
+    def now_s(self) -> float:
+        return self.ticks * TICK_S
+
+    def tick(self) -> None:
+        self._bullet.stepSimulation()
+        self.ticks += 1
+
+    def picture(self, eye: Array, centre: Array, height_deg: float, pixels: tuple[int, int]) -> Array:
+        """RGB, always from the software renderer, so that a window does not change what the policy sees."""
+        client = self._bullet
+        rgba = client.getCameraImage(
+            *pixels,
+            client.computeViewMatrix(eye.tolist(), centre.tolist(), [0, 0, 1]),
+            client.computeProjectionMatrixFOV(height_deg, pixels[0] / pixels[1], 0.02, 16),
+            lightDirection=self.looks.light_direction,
+            lightAmbientCoeff=self.looks.ambient,
+            lightDiffuseCoeff=self.looks.diffuse,
+            lightSpecularCoeff=0.05,
+            renderer=client.ER_TINY_RENDERER,
+            flags=client.ER_NO_SEGMENTATION_MASK,
+        )[2]
+        return np.ascontiguousarray(np.asarray(rgba, np.uint8).reshape(pixels[1], pixels[0], 4)[..., :3])
+
+    @abstractmethod
+    def _add_robot(self, urdf: str) -> None: ...
+
+    @abstractmethod
+    def drive(self, output: Any) -> None:
+        """Takes what this body's motors give."""
+
+    @abstractmethod
+    def odometry(self) -> Odometry: ...
+
+    @property
+    @abstractmethod
+    def at_rest(self) -> bool: ...
+
+    @abstractmethod
+    def views(self, pixels: tuple[int, int]) -> tuple[Array, Array]:
+        """For a video: the room from outside, and an inset."""

@@ -1,0 +1,40 @@
+"""Stand-ins for the real drivers: each puts one simulated body on that driver's topics."""
+
+from soundrobot.runtime import topics
+from soundrobot.runtime.decoding import joint_targets_from, velocity_from
+from soundrobot.sim.session import Session
+from soundrobot.sim.world import CAMERA_PIXELS, LIDAR_RANGE_M, TICKS_A_SCAN, World
+from soundrobot_nodes import messages
+from soundrobot_nodes.base import SoundrobotNode
+
+
+class BaseDriver:
+    def __init__(self, session: Session, world: World, node: SoundrobotNode) -> None:
+        self._world = world
+        self._send = {
+            topic: node.advertise(topic).publish
+            for topic in (topics.ODOMETRY, topics.CAMERA, topics.CAMERA_INFO, topics.SCAN)
+        }
+        node.listen(node.wiring.output, lambda message: session.on_output(velocity_from(message)))
+
+    def publish(self) -> None:
+        world, send = self._world, self._send
+        send[topics.ODOMETRY](messages.odometry_message(world.odometry(), world.velocity))
+        send[topics.CAMERA](messages.picture_message(world.camera(), world.now_s))
+        if world.ticks % TICKS_A_SCAN == 0:
+            limits_m = (world.body.lidar.blind_m, LIDAR_RANGE_M)
+            send[topics.SCAN](messages.scan_message(world.lidar_ranges(), limits_m, world.now_s))
+            send[topics.CAMERA_INFO](messages.camera_info_message(world.body.camera, CAMERA_PIXELS, world.now_s))
+
+
+class HeadDriver:
+    def __init__(self, session: Session, node: SoundrobotNode) -> None:
+        self._world, self._states = session.world, node.advertise(topics.JOINT_STATES)
+        node.listen(node.wiring.output, lambda message: session.on_output(joint_targets_from(message)))
+
+    def publish(self) -> None:
+        self._states.publish(messages.joint_states_message(self._world.odometry()))
+
+
+def driver_for(session: Session, node: SoundrobotNode) -> BaseDriver | HeadDriver:
+    return BaseDriver(session, session.world, node) if isinstance(session.world, World) else HeadDriver(session, node)
