@@ -21,6 +21,8 @@ shipped = [
 nodes = [f"{node} = soundrobot_nodes.{node}:main" for node in NODES] if "COLCON" in os.environ else []
 
 setup(
+    # In setup.cfg this becomes an object that colcon cannot read.
+    python_requires=">=3.10",
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/soundrobot"]),
         ("share/soundrobot", ["package.xml"]),

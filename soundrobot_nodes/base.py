@@ -134,4 +134,5 @@ def run(node_class: Callable[[], SoundrobotNode]) -> int:
         return REPORTED_FAULT
     finally:
         rclpy.shutdown()
-    return 128 + signals[0] if signals else 0
+    # SIGINT is how `ros2 launch` ends a run that went well.
+    return 128 + signals[0] if signals and signals[0] != signal.SIGINT else 0

@@ -46,7 +46,3 @@ class BehaviorNode(SoundrobotNode):
 
 def main() -> int:
     return run(BehaviorNode)
-
-
-if __name__ == "__main__":
-    raise SystemExit(main())

@@ -36,7 +36,3 @@ class InterpreterNode(SoundrobotNode):
 
 def main() -> int:
     return run(InterpreterNode)
-
-
-if __name__ == "__main__":
-    raise SystemExit(main())

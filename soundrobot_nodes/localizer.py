@@ -74,7 +74,3 @@ class LocalizerNode(SoundrobotNode):
 
 def main() -> int:
     return run(LocalizerNode)
-
-
-if __name__ == "__main__":
-    raise SystemExit(main())

@@ -74,7 +74,3 @@ class Microphone(SoundrobotNode):
 
 def main() -> int:
     return run(Microphone)
-
-
-if __name__ == "__main__":
-    raise SystemExit(main())

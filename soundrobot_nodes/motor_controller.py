@@ -48,7 +48,3 @@ class MotorController(SoundrobotNode):
 
 def main() -> int:
     return run(MotorController)
-
-
-if __name__ == "__main__":
-    raise SystemExit(main())

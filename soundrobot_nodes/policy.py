@@ -45,7 +45,3 @@ class PolicyNode(SoundrobotNode):
 
 def main() -> int:
     return run(PolicyNode)
-
-
-if __name__ == "__main__":
-    raise SystemExit(main())

@@ -18,6 +18,7 @@ class Recorder(SoundrobotNode):
         body = (self.wiring.state, *self.wiring.sensors, self.wiring.output, topics.CAMERA_INFO)
         for topic in (*topics.COMMON, *body):
             self.listen(topic, partial(self._write, topic), needed=topic == topics.AUDIO, raw=True)
+        self.every_wall_s(1.0, self._bag.commit)
 
     def _write(self, topic: Topic, serialized: bytes) -> None:
         self._bag.write(topic, self.get_clock().now().nanoseconds, serialized)
@@ -28,7 +29,3 @@ class Recorder(SoundrobotNode):
 
 def main() -> int:
     return run(Recorder)
-
-
-if __name__ == "__main__":
-    raise SystemExit(main())

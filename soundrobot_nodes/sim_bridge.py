@@ -65,7 +65,3 @@ class SimBridge(SoundrobotNode):
 
 def main() -> int:
     return run(SimBridge)
-
-
-if __name__ == "__main__":
-    raise SystemExit(main())

@@ -70,7 +70,7 @@ def simulation(*arguments):
     ) as run:
         try:
             namespace = re.search(r"namespace (/\w+)", run.stdout.readline())[1]
-            nodes = {child.cmdline()[2].split(".")[1]: child for child in psutil.Process(run.pid).children()}
+            nodes = {child.cmdline()[3]: child for child in psutil.Process(run.pid).children()}
             yield run, namespace, nodes
         finally:
             run.terminate()
@@ -253,3 +253,14 @@ def test_a_real_heads_controller_gets_whole_trajectories_and_a_prior_reaches_the
     assert list(point.velocities) == [0, 0]
     turn = bearings[0].pose.orientation
     assert for_people(2 * math.atan2(turn.z, turn.w)) == pytest.approx(150, abs=2)
+
+
+def test_a_bag_outlives_its_recorder(tmp_path):
+    with simulation("--say", "house", "--record", tmp_path / "bag") as (run, _, nodes):
+        assert "house" in run.stdout.readline()
+        time.sleep(2)
+        nodes["recorder"].kill()
+        run.wait()
+    ran = soundrobot("listen", tmp_path / "bag")
+    assert '"house"' in ran.stdout
+    assert "was not closed" in ran.stderr

@@ -1,5 +1,6 @@
 """Reads a bag's topics, whatever namespace they were recorded in."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -24,6 +25,11 @@ class Bag:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        # A recording that was cut short has no metadata.yaml, but its storage file can be read.
+        unfinished = [] if (path / "metadata.yaml").exists() else sorted(path.glob("*.db3"))
+        if unfinished:
+            print(f"soundrobot: {path} was not closed, so its last seconds may be missing.", file=sys.stderr)
+        self._storage = unfinished or [path]
         with self._reader() as reader:
             found = sorted({(each.topic, each.msgtype) for each in reader.connections})
         audio = [
@@ -65,7 +71,7 @@ class Bag:
     @contextmanager
     def _reader(self) -> Iterator[AnyReader]:
         try:
-            with AnyReader([self._path], default_typestore=get_typestore(Stores.ROS2_HUMBLE)) as reader:
+            with AnyReader(self._storage, default_typestore=get_typestore(Stores.ROS2_HUMBLE)) as reader:
                 yield reader
         except SoundrobotError:
             raise

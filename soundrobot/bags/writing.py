@@ -1,11 +1,13 @@
 """Writes serialized messages to a rosbag2 bag."""
 
 from pathlib import Path
+from typing import Any
 
 from rosbags.interfaces import Connection, Qos, QosDurability, QosHistory, QosLiveliness, QosReliability, QosTime
 from rosbags.rosbag2 import Writer
 from rosbags.typesys import Stores, get_typestore
 
+from soundrobot.core.errors import SoundrobotError
 from soundrobot.runtime.topics import Topic
 
 _FOR_EVER = QosTime(9223372036, 854775807)
@@ -16,6 +18,8 @@ class BagWriter:
         self._namespace = namespace.rstrip("/")
         self._types = get_typestore(Stores.ROS2_JAZZY)
         self._connections: dict[Topic, Connection] = {}
+        if set("?#%") & set(str(path)):
+            raise SoundrobotError(f"Cannot record to {path}: SQLite would misread the ?, # or % in its name.")
         self._writer = Writer(path, version=8)
         self._writer.open()
 
@@ -25,6 +29,11 @@ class BagWriter:
                 f"{self._namespace}/{topic.name}", topic.type, typestore=self._types, offered_qos_profiles=[_qos(topic)]
             )
         self._writer.write(self._connections[topic], time_ns, serialized)
+
+    def commit(self) -> None:
+        """Makes what has been written survive a crash. rosbags itself commits only when it closes."""
+        storage: Any = self._writer.storage
+        storage.conn.commit()
 
     def close(self) -> None:
         self._writer.close()

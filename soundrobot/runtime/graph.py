@@ -20,7 +20,7 @@ class NodeSpec:
     remappings: dict[str, str] = field(default_factory=dict)
 
     def command(self, namespace: str) -> list[str]:
-        arguments = [sys.executable, "-m", f"soundrobot_nodes.{self.name}", "--ros-args", "-r", f"__ns:=/{namespace}"]
+        arguments = [sys.executable, "-m", "soundrobot_nodes", self.name, "--ros-args", "-r", f"__ns:=/{namespace}"]
         for name, target in self.remappings.items():
             arguments += ["-r", f"{name}:={target}"]
         for name, value in self.parameters.items():

@@ -50,7 +50,7 @@ def _stop(processes: list[subprocess.Popen[bytes]]) -> None:
 
 def _status(ended: dict[str, int]) -> int:
     name, status = max(ended.items(), key=lambda item: item[1] != 0)
-    if status in (0, REPORTED_FAULT):
+    if status == REPORTED_FAULT or (name, status) == ("sim_bridge", 0):
         return status
     how = f"was ended by {signal.Signals(-status).name}" if status < 0 else f"ended with status {status}"
     raise SoundrobotError(f"The node {name} {how}, so the whole graph was stopped.")
