@@ -9,6 +9,7 @@ from soundrobot.control.body import load_body
 from soundrobot.core.commands import Command
 from soundrobot.core.records import Sound, Sources, TaskResult
 from soundrobot.runtime import topics
+from soundrobot.runtime.decoding import seconds
 from soundrobot.runtime.json_records import from_json
 from soundrobot_nodes.base import SoundrobotNode, run
 from soundrobot_nodes.messages import json_message
@@ -19,7 +20,7 @@ class BehaviorNode(SoundrobotNode):
         super().__init__("behavior")
         self._behavior = Behavior(load_body(self.settings.robot), self.settings.behavior)
         self._tasks = self.advertise(topics.TASK)
-        self.listen(topics.LISTENING, lambda _: self._behavior.on_hearing(self.now_s()))
+        self.listen(topics.LISTENING, lambda beat: self._behavior.on_hearing(seconds(beat.stamp), self.now_s()))
         self.listen(topics.EVENTS, self._on_event)
         self.listen(topics.SOURCES, lambda message: self._behavior.on_sources(from_json(Sources, message.data)))
         self.listen(topics.COMMAND, self._on_command, needed=False)

@@ -31,7 +31,12 @@ class InterpreterNode(SoundrobotNode):
     def status(self) -> tuple[str, dict[str, object]]:
         trigger = self._interpreter.trigger
         levels = {"level_db": f"{trigger.level_db:.0f}", "noise_floor_db": f"{trigger.floor_db:.0f}"}
-        return "", {**levels, "triggered": trigger.active, "audio_gaps": self._interpreter.framer.gaps}
+        return "the audio is all zero: is the microphone muted?" if trigger.level_db < -130 else "", {
+            **levels,
+            "triggered": trigger.active,
+            "all_zero_chunks": trigger.zero_chunks,
+            "audio_gaps": self._interpreter.framer.gaps,
+        }
 
 
 def main() -> int:

@@ -15,6 +15,7 @@ from ament_index_python.packages import get_package_prefix
 from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction, Shutdown
 
+from soundrobot.runtime.launch_flags import flags, is_true
 from soundrobot.runtime.lifetime import PARENT_VARIABLE
 from soundrobot.runtime.namespaces import claim_namespace
 
@@ -34,8 +35,8 @@ def launch_description(*, can_be_real: bool = False, **defaults: str) -> LaunchD
 
 def _processes(options: dict[str, Any], can_be_real: bool, context: LaunchContext) -> list[ExecuteProcess]:
     values = context.launch_configurations
-    given = [flag for name, option in options.items() for flag in _flags(name, option, values[name])]
-    if can_be_real and _is_true("real", values["real"]):
+    given = flags(options, values)
+    if can_be_real and is_true("real", values["real"]):
         graph = _ask("robot", *given, "--describe-graph=/")
     else:
         graph = _ask("sim", *given, f"--describe-graph={claim_namespace()}")
@@ -44,18 +45,6 @@ def _processes(options: dict[str, Any], can_be_real: bool, context: LaunchContex
         ExecuteProcess(cmd=words, name=name, additional_env=environment, output="screen", on_exit=_end_all)
         for name, words in graph["commands"].items()
     ]
-
-
-def _flags(name: str, option: dict[str, Any], value: str) -> list[str]:
-    if not value or option["switch"]:
-        return [option["flag"]] if _is_true(name, value) else []
-    return [f"{option['flag']}={part.strip()}" for part in (value.split(",") if option["repeats"] else [value])]
-
-
-def _is_true(name: str, value: str) -> bool:
-    if value.lower() not in ("true", "false", ""):
-        raise RuntimeError(f"{name}:={value} must be true or false.")
-    return value.lower() == "true"
 
 
 def _end_all(event: Any, context: LaunchContext) -> list[Shutdown]:

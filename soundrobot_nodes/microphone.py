@@ -1,7 +1,6 @@
 """A sound card or files, to stamped 16 kHz blocks."""
 
 import threading
-import time
 from collections.abc import Iterator
 
 from std_msgs.msg import UInt32
@@ -33,6 +32,9 @@ class Microphone(SoundrobotNode):
             return
         if not self.settings.microphone.files:
             self._card = SoundCard(self.settings.device, self._array)
+        self._failure: BaseException | None = None
+        threading.excepthook = self._keep_failure
+        self.every_wall_s(0.5, self._watch_stream)
         self._thread.start()
 
     def _on_cue(self, number: UInt32) -> None:
@@ -41,27 +43,37 @@ class Microphone(SoundrobotNode):
         self._audio.publish(audio_message(AudioBlock(self._clips[number.data][:, None], self.now_s())))
 
     def _stream(self) -> None:
-        """Carries on by itself when the microphone is plugged in again."""
+        if files := self.settings.microphone.files:
+            self._publish(
+                in_real_time((block for path in files for block in file_blocks(path, self._array)), self.now_s)
+            )
+        # A sound card carries on by itself when it is plugged in again.
         while not self._closing.is_set():
             try:
-                for block in self._blocks():
-                    if self._closing.is_set():
-                        return
-                    self._audio.publish(audio_message(block))
-                    self._fault = ""
+                if self._card is None:
+                    rescan_devices()
+                    self._card = SoundCard(self.settings.device, self._array)
+                self._publish(self._card.blocks(self.now_s))
             except SoundrobotError as error:
                 if not self._fault:
                     self.get_logger().error(str(error))
                 self._fault, self._card = str(error), None
-                time.sleep(0.5)
+                self._closing.wait(0.5)
 
-    def _blocks(self) -> Iterator[AudioBlock]:
-        if files := self.settings.microphone.files:
-            return in_real_time((block for path in files for block in file_blocks(path, self._array)), self.now_s)
-        if self._card is None:
-            rescan_devices()
-            self._card = SoundCard(self.settings.device, self._array)
-        return self._card.blocks(self.now_s)
+    def _publish(self, blocks: Iterator[AudioBlock]) -> None:
+        for block in blocks:
+            if self._closing.is_set():
+                return
+            self._audio.publish(audio_message(block))
+            self._fault = ""
+
+    def _watch_stream(self) -> None:
+        """A fault in the thread must end the node."""
+        if self._failure:
+            raise self._failure
+
+    def _keep_failure(self, arguments: threading.ExceptHookArgs) -> None:
+        self._failure = arguments.exc_value
 
     def status(self) -> tuple[str, dict[str, object]]:
         return self._fault, {"overflows": self._card.overflows} if self._card else {}

@@ -8,6 +8,8 @@ import pytest
 from scenes import bursts, sample
 
 from soundrobot.bench.driving import Course
+from soundrobot.control.behavior import Behavior, BehaviorSettings
+from soundrobot.control.policy import Decision, Policy
 from soundrobot.core.angles import for_people
 from soundrobot.core.commands import SHAPES, Command
 from soundrobot.core.poses import Pose
@@ -150,3 +152,21 @@ def test_losing_a_sense_ends_the_task_for_good(arena, monkeypatch, lost):
     for _ in range(20):
         assert simulation.world.at_rest
         tick(simulation, agent)
+
+
+def test_hearing_that_falls_behind_stops_the_robot(body):
+    behavior = Behavior(body, BehaviorSettings())
+    behavior.on_command(Command.parse("go_to cube"))
+    verbs = []
+    for now_s in np.arange(0, 4, 0.1):
+        # The audio's clock is a minute out, and after two seconds it is interpreted at half speed.
+        behavior.on_hearing(60 + min(now_s, 1 + now_s / 2), now_s)
+        verbs.append(behavior.task(now_s).command.verb)
+    assert (verbs[25], verbs[-1]) == ("go_to", "stop")
+
+
+def test_a_policy_that_gives_nan_moves_nothing(arena, monkeypatch):
+    monkeypatch.setattr(Policy, "decide", lambda *_: Decision(np.full(2, np.nan), 0, 0, None))
+    simulation, agent = arena(0)
+    assert run_typed(simulation, agent, Command.parse("go_to cube"), 12)[0].outcome == "failed"
+    assert simulation.world.layout.robot.step_to(simulation.world.pose).range_m < 0.005

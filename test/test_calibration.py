@@ -13,7 +13,7 @@ from soundrobot.localization.calibration import calibrate
 def recordings(array, yaw_deg, left_deg=82):
     """From someone who stands, and only roughly to the left."""
     dry = spoken("cylinder", 0.2, "house", 0.2, "marvin")
-    return [with_noise(from_direction(dry, array.microphones_m, deg - yaw_deg, 25), 0.003) for deg in (0, left_deg)]
+    return [with_noise(from_direction(dry, array.microphones_m, deg - yaw_deg, 45), 0.003) for deg in (0, left_deg)]
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from scenes import RATE, command_line, from_direction, soundrobot, spoken, with_
 
 from soundrobot.audio.arrays import load_array
 from soundrobot.audio.files import read_audio
+from soundrobot.runtime.launch_flags import flags
 
 
 def scene(azimuth_deg=40):
@@ -99,31 +100,43 @@ def test_bad_input_gives_one_message_that_names_the_cause(tmp_path, arguments, c
 
 
 @pytest.mark.parametrize(
-    "name",
+    ("name", "count", "figure", "least", "most"),
     [
-        "words",
-        "false-starts",
-        "bearings",
-        "policy",
-        "rooms",
-        "go-to",
-        "in-a-row",
-        "all-round",
-        "front-back",
-        "two-talkers",
-        "come",
-        "icub",
-        "localizer-speed",
+        ("words", 3, "Mean over these words", 70, 100),
+        ("false-starts", 20, "False starts", 0, 0),
+        ("policy", 4, "Success", 100, 100),
+        ("rooms", 4, "Success", 75, 100),
+        ("go-to", 4, "Success", 75, 100),
+        ("in-a-row", 1, "Success", 80, 100),
+        ("graph", 1, "Success", 100, 100),
+        ("bearings", 4, "Sphere at 20 dB, mean error", 0.01, 5),
+        ("all-round", 2, "Standing talker, soundrobot, mean error", 0.01, 6),
+        ("front-back", 4, "Front-back errors, after", 0, 0),
+        ("two-talkers", 2, "Both within", 50, 100),
+        ("come", 2, "Four microphones, one call: arrivals", 50, 100),
+        ("icub", 1, "The head turns toward, with the prior, right at 2 s", 100, 100),
+        ("localizer-speed", 2, "Two microphones, soundrobot", 0.001, 100),
     ],
 )
-def test_each_benchmark_prints_figures_with_their_sample_sizes(data, name):
+def test_each_benchmark_gives_a_plausible_figure_on_a_few_trials(data, name, count, figure, least, most):
     if name == "words" and not shutil.which("flite"):
         pytest.skip("needs Flite: apt install flite")
-    ran = soundrobot("bench", name, "--count", 1, "--data", data, "--json")
-    figures = [json.loads(line) for line in ran.stdout.splitlines()]
+    ran = soundrobot("bench", name, "--count", count, "--data", data, "--json")
     assert ran.returncode == 0, ran.stderr
-    assert len(figures) > 1
-    assert all(figure["value"] >= 0 and figure["n"] >= 0 for figure in figures)
+    values = [each["value"] for each in map(json.loads, ran.stdout.splitlines()) if each["name"].startswith(figure)]
+    assert least <= values[0] <= most
+
+
+def test_launch_arguments_start_the_graph_that_the_options_would():
+    options = json.loads(soundrobot("launch-arguments", "sim").stdout)
+    values = {**dict.fromkeys(options, ""), "say": "house, dog", "from_deg": "-40", "headless": "True", "json": "false"}
+    launched = soundrobot("sim", *flags(options, values), "--describe-graph=sim").stdout
+    typed = soundrobot(
+        "sim", "--say", "house", "--say", "dog", "--from-deg", -40, "--headless", "--describe-graph=sim"
+    ).stdout
+    assert launched == typed
+    assert "sim.from_deg:=-40.0" in json.loads(launched)["commands"]["sim_bridge"]
+    assert json.loads(soundrobot("launch-arguments", "robot").stdout).keys() <= options.keys()
 
 
 def test_listen_hears_a_sound_card(sound_card):

@@ -89,6 +89,24 @@ def test_lost_audio_cannot_make_a_word_in_a_sentence_stand_alone(hear):
     assert labels(hear(samples, lost=range(20, house_begins))) == []
 
 
+def test_zeros_in_place_of_audio_cannot_either(hear):
+    samples = with_noise(spoken(2, "marvin", "cylinder", "house"))
+    house_begins = len(samples) - len(silence(0.8)) - len(sample("house"))
+    samples[house_begins - round(0.45 * RATE) : house_begins] = 0
+    assert labels(hear(samples)) == []
+
+
+def test_a_gap_before_the_floor_is_known_gives_no_command(hear):
+    assert labels(hear(with_noise(np.concatenate([silence(0.05), bursts(0.1), silence(2)])), lost=(14, 15))) == []
+
+
+def test_faint_noise_after_a_word_does_not_delay_it(recognizer):
+    samples = with_noise(np.concatenate([silence(1.2), sample("house"), 0.04 * bursts(6)]), 1e-5)[:, None]
+    hearing = Hearing(StackSettings(), None, recognizer)
+    assert labels(hearing.on_audio(AudioBlock(samples[: round(2.5 * RATE)], 0.0))) == ["house"]
+    assert labels(hearing.listen([AudioBlock(samples[round(2.5 * RATE) :], 2.5)])) == []
+
+
 def test_the_tree_gives_the_sum_over_every_alignment():
     frames = np.zeros((6, len(PHONEMES)))
     frames[:, :3] = np.random.default_rng(0).dirichlet(np.ones(3), 6)

@@ -20,6 +20,8 @@ _ECHO_DECAY_DB_S = 25.0
 _SMOOTHED_FRAMES = 3
 _EDGES_WITHIN_DB = 26.0
 _ABOVE_BABBLE_DB = 14.0
+_FAINT_TAIL_S = 0.3  # How much longer faint sound may put off the end
+_CUT_OFF_WITHIN_DB, _LONGEST_DROP_OUT_S = 12.0, 1.0
 
 
 class TriggerSettings(Settings):
@@ -49,7 +51,8 @@ class Trigger:
         self._priming: list[tuple[Chunk, Array]] | None = []
         self._recent: deque[float] = deque(maxlen=_SMOOTHED_FRAMES)
         self._frames: list[tuple[float, float]] = []  # The open sound's times and levels
-        self._peak_db = self._echo_db = self._loud_s = self._cut_s = -math.inf
+        self._peak_db = self._echo_db = self._held_s = self._loud_s = self._cut_s = self._dropped_s = -math.inf
+        self.zero_chunks = 0
         self.level_db = -math.inf
 
     @property
@@ -96,7 +99,7 @@ class Trigger:
         return [interval for chunk, power in held for interval in self._follow(chunk, power)]
 
     def _follow(self, chunk: Chunk, power: Array) -> list[Interval]:
-        ended = self._cut(chunk.start_s) if chunk.follows_gap else []
+        ended = self._cut(chunk.start_s) if chunk.follows_gap or self._dropped_out(chunk) else []
         # A band that the background leaves empty must not make a whisper of a sound look loud.
         floor = self._floor.power + 0.01 * self._floor.power.mean()
         frame_s = CHUNK_S / len(power)
@@ -105,6 +108,16 @@ class Trigger:
             level_db = 10 * math.log10(sum(self._recent) / len(self._recent) + 1e-9)
             ended += self._step(chunk.start_s + number * frame_s, level_db, frame_s)
         return ended
+
+    def _dropped_out(self, chunk: Chunk) -> bool:
+        """Zeros that cut a loud sound off, where the background is not zero, are lost audio and no pause."""
+        if chunk.samples.any():
+            return False
+        self.zero_chunks += 1
+        cut_off = any(level_db > self._peak_db - _CUT_OFF_WITHIN_DB for _, level_db in self._frames[-4:])
+        if cut_off and self._floor.power.max() > 2 * SILENCE:
+            self._dropped_s = chunk.start_s
+        return 0 <= chunk.start_s - self._dropped_s < _LONGEST_DROP_OUT_S
 
     def _step(self, time_s: float, level_db: float, frame_s: float) -> list[Interval]:
         settings = self._settings
@@ -115,8 +128,10 @@ class Trigger:
         self._frames.append((time_s, level_db))
         self._peak_db = max(self._peak_db, level_db)
         if level_db >= self._hold_threshold_db():
+            self._held_s = time_s
+        if level_db >= self._peak_db - _EDGES_WITHIN_DB:
             self._loud_s = time_s
-        if time_s - self._loud_s >= settings.quiet_s:
+        if time_s - min(self._held_s, self._loud_s + _FAINT_TAIL_S) >= settings.quiet_s:
             return self._close()
         return self._cut(time_s) if time_s - self._frames[0][0] >= settings.longest_s else []
 
@@ -135,6 +150,6 @@ class Trigger:
 
     def _close(self) -> list[Interval]:
         interval = self.so_far()
-        self._echo_db = self._hold_threshold_db() + 3
+        self._echo_db = max(self._hold_threshold_db(), self._peak_db - _EDGES_WITHIN_DB) + 3
         self._frames, self._peak_db = [], -math.inf
         return [interval] if interval and interval.end_s - interval.start_s >= self._settings.shortest_s else []

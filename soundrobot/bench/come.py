@@ -34,9 +34,7 @@ def measure(run: Run) -> Iterator[Figure]:
                 with Course(
                     run.settings.model_copy(update={"array": array, "vocabulary": vocabulary.name, "sim": sim})
                 ) as course:
-                    simulation, agent = course.episode(
-                        layouts.open_floor().with_talker(azimuth_rad, rng.uniform(0.9, 3)), rng
-                    )
+                    simulation, agent = course.episode(_crowd(azimuth_rad, rng), rng)
                     scores = (
                         run_spoken(simulation, agent, [read_mono(clips[number % len(clips)])], sim)[0]
                         for _ in range(calls)
@@ -46,3 +44,12 @@ def measure(run: Run) -> Iterator[Figure]:
                 strayed.append(end.range_m > 0.15 and error_deg(end.bearing_rad, azimuth_rad) > 30)
             yield rate(f"{case}: arrivals", arrived)
             yield rate(f"{case}: drives the wrong way", strayed)
+
+
+def _crowd(azimuth_rad: float, rng: np.random.Generator) -> layouts.Layout:
+    """Silent people stand opposite the talker and at the mirror bearing, so that there is a wrong way to drive."""
+    layout = layouts.open_floor()
+    for other_rad in (azimuth_rad + np.pi, np.pi - azimuth_rad):
+        if error_deg(other_rad, azimuth_rad) >= 45:
+            layout = layout.with_talker(other_rad, rng.uniform(1.2, 2.5))
+    return layout.with_talker(azimuth_rad, rng.uniform(0.9, 3))

@@ -17,7 +17,7 @@ from soundrobot.datasets import librispeech
 from soundrobot.scoring.figures import Figure, rate
 
 _SPEECH_S = 3
-# So near the ears' axis, the front answer and the back one are the same.
+# So near the ears' axis, the front answer and the back one are the same, so those bearings are left out.
 _NO_SIDE_DEG = 10
 
 
@@ -37,8 +37,8 @@ def measure(run: Run) -> Iterator[Figure]:
             bearing = localizer.bearing(0, _SPEECH_S)
             found_rad = bearing.world_rad if bearing else None
             errors_deg.append(error_deg(found_rad, truth_rad))
-            confused.append(
-                errors_deg[-1] > max(error_deg(found_rad, math.pi + turn_rad - truth_rad) - 1e-9, 2 * _NO_SIDE_DEG)
-            )
+            mirror_rad = math.pi + turn_rad - truth_rad
+            if error_deg(mirror_rad, truth_rad) > 2 * _NO_SIDE_DEG:
+                confused.append(errors_deg[-1] >= error_deg(found_rad, mirror_rad))
         yield rate(f"Front-back errors, {case}", confused)
         yield Figure(f"Mean error all round, {case}", round(float(np.mean(errors_deg)), 2), "°", len(errors_deg))

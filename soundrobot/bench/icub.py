@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from soundrobot.bench.run import Run
 from soundrobot.bench.turning_head import TurningHead, sphere_localizer
 from soundrobot.core.angles import wrap
 from soundrobot.core.progress import progress
-from soundrobot.core.types import SAMPLE_RATE
+from soundrobot.core.types import SAMPLE_RATE, Array
 from soundrobot.localization.inference import LikelyPlace, Prior
 from soundrobot.localization.localizer import Localizer
 from soundrobot.scoring.figures import Figure, rate
@@ -34,15 +33,8 @@ def measure(run: Run) -> Iterator[Figure]:
         box = number % len(_BOXES_DEG)
         head.place_talker(math.radians(_BOXES_DEG[box]), _BOX_M, run.rng(number))
         for motion, sign in _MOTIONS.items():
-            yaw_rad = partial(np.interp, xp=[0, 2], fp=[0, sign * math.copysign(math.radians(10), _BOXES_DEG[box])])
-            localizers = [
-                sphere_localizer(run.settings.localizer.model_copy(update={"prior": each})) for each in priors.values()
-            ]
-            answers = [
-                [_box(each) == box for each in localizers]
-                for now_s in head.hear(tone, yaw_rad, localizers)
-                if now_s > 0.01
-            ]
+            settings = [run.settings.localizer.model_copy(update={"prior": prior}) for prior in priors.values()]
+            answers = _trial(head, tone, sign, [sphere_localizer(each) for each in settings]) == box
             for name, series in zip(priors, np.transpose(answers), strict=True):
                 right[f"The head {motion}, {name}"].append(series)
     for name, trials in right.items():
@@ -53,6 +45,21 @@ def measure(run: Run) -> Iterator[Figure]:
             yield Figure(
                 f"{name}, a stable 100% after", round((max(unsettled, default=-1) + 2) * CHUNK_S, 2), " s", len(trials)
             )
+
+
+def _trial(head: TurningHead, tone: Array, sign: int, localizers: list[Localizer]) -> Array:
+    """Each localizer's box after each chunk. The turn starts when the first finds a source, and goes by its side."""
+    began_s, side, answers = math.inf, 0.0, []
+
+    def yaw_rad(time_s: float) -> float:
+        return sign * side * math.radians(5) * min(2.0, max(0.0, time_s - began_s))
+
+    for now_s in head.hear(tone, yaw_rad, localizers):
+        if not side and (sources := localizers[0].sources().sources):
+            began_s, side = now_s, math.copysign(1, sources[0].bearing.azimuth_rad)
+        if now_s > CHUNK_S / 2:
+            answers.append([_box(localizer) for localizer in localizers])
+    return np.array(answers)
 
 
 def _box(localizer: Localizer) -> int | None:

@@ -12,7 +12,8 @@ from soundrobot.audio.levels import noise_at, rms
 from soundrobot.bench import scenes
 from soundrobot.bench.peers import PEERS, array_peer, head_peer
 from soundrobot.bench.run import Run
-from soundrobot.core.records import AudioBlock
+from soundrobot.core.poses import Pose
+from soundrobot.core.records import AudioBlock, Odometry
 from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
 from soundrobot.datasets import librispeech
 from soundrobot.localization.localizer import Localizer
@@ -47,6 +48,9 @@ def measure(run: Run) -> Iterator[Figure]:
 
 def _updater(localizer: Localizer) -> Callable[[AudioBlock], object]:
     def update(block: AudioBlock) -> object:
+        # A robot that turns slowly, with the driver's 20 Hz odometry
+        for stamp_s in (block.end_s - _UPDATE_S / 2, block.end_s):
+            localizer.on_odometry(Odometry(Pose(yaw_rad=0.01 * stamp_s), stamp_s))
         localizer.on_audio(block)
         return localizer.sources()
 

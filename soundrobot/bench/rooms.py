@@ -16,6 +16,7 @@ from soundrobot.sim.world import World
 
 _LIMIT_S = 40.0
 _FARTHEST_M = 2.5
+_SHUFFLE_M = 0.2  # Enough to make room for a turn, and no approach
 
 
 def measure(run: Run) -> Iterator[Figure]:
@@ -29,7 +30,8 @@ def measure(run: Run) -> Iterator[Figure]:
                 break
         result, trial = run_typed(simulation, agent, Command("go_to", (target,)), _LIMIT_S)
         if absent:
-            reported.append(result.outcome == "not_found" and layout.robot.step_to(simulation.world.pose).range_m < 0.5)
+            stayed = layout.robot.step_to(simulation.world.pose).range_m < _SHUFFLE_M and not trial.collisions
+            reported.append(result.outcome == "not_found" and stayed)
         else:
             found.append(trial.reached == target)
         collisions.append(trial.collisions > 0)

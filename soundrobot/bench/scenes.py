@@ -65,19 +65,24 @@ def pink(spectra: Array) -> Array:
 def word_scene(path: Path, response: Array, noise: Array, snr_db: float) -> tuple[Array, slice]:
     """Three seconds with a word in the middle, and where the word is."""
     clip = np.pad(read_mono(path), (SAMPLE_RATE, 2 * SAMPLE_RATE))[:SCENE_SAMPLES]
-    scene, word = fftconvolve(clip[:, None], response, axes=0)[:SCENE_SAMPLES], _word_in(clip)
+    scene, word = fftconvolve(clip[:, None], response, axes=0)[:SCENE_SAMPLES], word_in(clip)
     return scene + noise_at(noise, snr_db, rms(scene[word])), word
 
 
-def bearing_of_word(sounds: list[Sound], word: slice) -> Bearing | None:
+def sound_of_word(sounds: list[Sound], word: slice) -> Sound | None:
     """None if the word was missed, or reported twice."""
     during = [
-        sound for sound in sounds if sound.start_s < word.stop / SAMPLE_RATE and sound.end_s > word.start / SAMPLE_RATE
+        each for each in sounds if each.start_s < word.stop / SAMPLE_RATE and each.end_s > word.start / SAMPLE_RATE
     ]
-    return during[0].bearing if len(during) == 1 else None
+    return during[0] if len(during) == 1 else None
 
 
-def _word_in(clip: Array) -> slice:
+def bearing_of_word(sounds: list[Sound], word: slice) -> Bearing | None:
+    sound = sound_of_word(sounds, word)
+    return sound.bearing if sound else None
+
+
+def word_in(clip: Array) -> slice:
     """The longest stretch within 25 dB of the peak. Many clips also hold the click of the key that recorded them."""
     powers = frame_powers(clip)
     loud = np.flatnonzero(powers >= powers.max() * 10**-2.5)

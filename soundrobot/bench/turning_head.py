@@ -22,7 +22,7 @@ class TurningHead:
     """The room uses the measured head, and the localizer only a sphere."""
 
     def __init__(self, run: Run) -> None:
-        settings = RoomSettings(rt60_s=0.5, snr_db=15, talker_height_m=_EARS_M, size_m=(6.0, 5.0, 2.7))
+        settings = RoomSettings(rt60_s=0.5, snr_db=15, talker_height_m=_EARS_M)
         self._room = Room(settings, kemar(run.data), _EARS_M, run.rng())
 
     def place_talker(self, azimuth_rad: float, distance_m: float, rng: np.random.Generator) -> None:

@@ -12,6 +12,8 @@ import numpy as np
 from soundrobot.audio.files import read_mono
 from soundrobot.audio.levels import frame_powers, rms
 from soundrobot.bench.run import Run
+from soundrobot.bench.scenes import sound_of_word, word_in
+from soundrobot.core.commands import SHAPES
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.progress import progress
 from soundrobot.core.records import AudioBlock, Sound
@@ -26,14 +28,19 @@ _CLIPS_OF_ANOTHER_WORD = 150
 
 def measure(run: Run) -> Iterator[Figure]:
     commands, recognizer, rng = SpeechCommands(run.data), load_recognizer(run.settings), run.rng()
-    known = {phrase: sound.label for sound in load_vocabulary(run.settings.vocabulary) for phrase in sound.phrases}
+    known = {phrase: sound for sound in load_vocabulary(run.settings.vocabulary) for phrase in sound.phrases}
 
-    def named(clip: Array) -> list[Sound]:
+    def heard(clip: Array) -> list[Sound]:
         block = AudioBlock(with_its_own_floor(clip, rng)[:, None], 0.0)
-        return [sound for sound in Hearing(run.settings, recognizer=recognizer).listen([block]) if sound.label]
+        return list(Hearing(run.settings, recognizer=recognizer).listen([block]))
+
+    def is_right(clip: Array, word: str) -> bool:
+        sounds = heard(clip)
+        once = sound_of_word(sounds, word_in(np.pad(clip, (SAMPLE_RATE, 0)))) is not None
+        return once and [sound.label for sound in sounds if sound.label] == [known[word].label]
 
     def recognized(name: str, word: str, clips: Iterator[Array]) -> Figure:
-        return rate(name, ([sound.label for sound in named(clip)] == [known[word]] for clip in progress(clips, name)))
+        return rate(name, (is_right(clip, word) for clip in progress(clips, name)))
 
     human = [
         recognized(word, word, map(read_mono, run.some(commands.unheard(word), run.count)))
@@ -42,17 +49,17 @@ def measure(run: Run) -> Iterator[Figure]:
     ]
     yield from human
     yield mean_of_rates("Mean over these words", human)
-    synthetic = [
-        recognized(f"{word}, from Flite", word, itertools.islice(_flite(word), run.count))
+    synthetic = {
+        word: recognized(f"{word}, from Flite", word, itertools.islice(_flite(word), run.count))
         for word in known
         if word not in commands.words
-    ]
-    if synthetic:
-        yield from synthetic
-        yield mean_of_rates("Mean over Flite's words", synthetic)
+    }
+    yield from synthetic.values()
+    if shapes := [figure for word, figure in synthetic.items() if word in SHAPES]:
+        yield mean_of_rates("Mean over the shapes' names", shapes)
     wrong = {
         word: [
-            any(sound.command for sound in named(read_mono(clip)))
+            any(sound.command for sound in heard(read_mono(clip)))
             for clip in run.some(commands.unheard(word), run.count or _CLIPS_OF_ANOTHER_WORD)
         ]
         for word in progress([word for word in commands.words if word not in known], "Other words")

@@ -23,7 +23,7 @@ def listen(
     json_lines: options.Json = False,
 ) -> None:
     """Print each sound heard. Needs no ROS."""
-    from soundrobot.bags.sources import sounds_in
+    from soundrobot.evaluation.listening import sounds_in
     from soundrobot.runtime.reports import describe_sound, sound_summary
     from soundrobot.runtime.settings import resolve
 

@@ -1,5 +1,7 @@
 """The action rule of Robot Sound Interpretation: an action nudges the desired speed and heading."""
 
+import math
+
 import numpy as np
 
 from soundrobot.control.body import TICK_S, Base
@@ -38,4 +40,5 @@ class ActionRule:
 
 
 def clamp(value: float, limit: float) -> float:
-    return max(-limit, min(limit, value))
+    """NaN would come out of `min` and `max` as full speed."""
+    return 0.0 if math.isnan(value) else max(-limit, min(limit, value))

@@ -14,6 +14,8 @@ from soundrobot.core.freshness import Freshness
 from soundrobot.core.records import Bearing, Sound, Sources, Task, TaskResult
 from soundrobot.core.settings import Settings
 
+_LAG_FORGIVEN_S = 0.002  # With each heartbeat, so that clocks may drift
+
 
 class BehaviorSettings(Settings):
     hearing_timeout_s: float = Field(default=0.45, gt=0, le=2)
@@ -38,15 +40,19 @@ class Behavior:
         prefix = uuid.uuid4().hex[:6]
         self._ids = (f"{prefix}-{number}" for number in itertools.count(1))
         self._task: Task | None = None
-        self._busy_s = -math.inf
+        self._busy_s, self._least_lag_s = -math.inf, math.inf
         self._away_from_home = False
         self.memory = WorkingMemory()
 
     def can_hear(self, now_s: float) -> bool:
         return self._inputs.is_fresh("hearing", now_s)
 
-    def on_hearing(self, now_s: float) -> None:
-        self._inputs.arrived("hearing", now_s)
+    def on_hearing(self, heard_until_s: float, now_s: float) -> None:
+        """Hearing that has fallen behind does not count. Lag is judged against its least, as clocks may differ."""
+        lag_s = now_s - heard_until_s
+        self._least_lag_s = min(lag_s, self._least_lag_s + _LAG_FORGIVEN_S)
+        if lag_s - self._least_lag_s <= self._settings.hearing_timeout_s:
+            self._inputs.arrived("hearing", now_s)
 
     def on_sound(self, sound: Sound) -> None:
         if sound.command:

@@ -2,9 +2,11 @@
 
 import math
 
+import numpy as np
+
 from soundrobot.control.actions import STEP_S, ActionRule
 from soundrobot.control.body import TICK_S, Base
-from soundrobot.control.policy import Policy
+from soundrobot.control.policy import Decision, Policy
 from soundrobot.control.skill import Ending, Senses
 from soundrobot.core.records import Velocity
 
@@ -25,15 +27,17 @@ class GoTo:
 
     def act(self, senses: Senses) -> Velocity | Ending:
         if senses.now_s - self._decided_s > STEP_S - TICK_S / 2:
-            self._decide(senses)
+            decision = self._policy.decide(senses.picture(), self._rule.state, self._target, self._memory)
+            if not np.isfinite(decision.action).all():
+                return Ending("failed", "the policy's action is not a number")
+            self._follow(decision, senses)
         if self._steps_arrived >= self._SURE_STEPS:
             return Ending("done")
         if abs(senses.pose.yaw_rad - self._pursued_at_rad) > self._SEARCH_RAD:
             return Ending("not_found", f"looked all round and saw no {self._target}")
         return self._rule.velocity(senses.pose.yaw_rad)
 
-    def _decide(self, senses: Senses) -> None:
-        decision = self._policy.decide(senses.picture(), self._rule.state, self._target, self._memory)
+    def _follow(self, decision: Decision, senses: Senses) -> None:
         self._rule.apply(decision.action, senses.pose.yaw_rad)
         self._memory, self._decided_s = decision.memory, senses.now_s
         self._steps_arrived = self._steps_arrived + 1 if decision.arrived > 0.5 else 0

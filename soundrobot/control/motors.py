@@ -9,7 +9,7 @@ from soundrobot.control.body import TICK_S, Base
 from soundrobot.control.guard import Guard
 from soundrobot.control.obstacles import Obstacles
 from soundrobot.core.freshness import Freshness
-from soundrobot.core.poses import Odometer
+from soundrobot.core.odometer import Odometer
 from soundrobot.core.records import STILL, Odometry, Scan, Velocity
 from soundrobot.core.settings import Settings
 
@@ -49,7 +49,7 @@ class Motors:
         self._inputs.arrived("motion", now_s)
 
     def on_odometry(self, odometry: Odometry, now_s: float) -> None:
-        self._odometer.update(odometry.pose, odometry.stamp_s)
+        self._odometer.update(odometry)
         self._inputs.arrived("odometry", now_s)
 
     def on_scan(self, scan: Scan, now_s: float) -> None:

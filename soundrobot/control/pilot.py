@@ -14,7 +14,8 @@ from soundrobot.control.skill import Ending, LatestPicture, Senses, Skill
 from soundrobot.control.turning import FaceSound, OrientingSettings, TurnTo, listening_yaw
 from soundrobot.core.commands import COME, FACE_SOUND, HOME, STOP
 from soundrobot.core.freshness import Freshness
-from soundrobot.core.poses import Odometer, Pose
+from soundrobot.core.odometer import Odometer
+from soundrobot.core.poses import Pose
 from soundrobot.core.records import STILL, Bearing, Odometry, Scan, Sources, Task, TaskResult, Velocity
 from soundrobot.core.settings import Settings
 
@@ -49,10 +50,10 @@ class Pilot:
         self._running: tuple[Task, Skill, float] | None = None
         self._begun: deque[str] = deque(maxlen=100)
         self._results: list[TaskResult] = []
-        self._must_halt = False
+        self._halts_left = 0
 
     def on_odometry(self, odometry: Odometry, now_s: float) -> None:
-        self._odometer.update(odometry.pose, odometry.stamp_s)
+        self._odometer.update(odometry)
         self._inputs.arrived("odometry", now_s)
 
     def on_camera(self, picture: LatestPicture, now_s: float) -> None:
@@ -84,9 +85,9 @@ class Pilot:
     def tick(self, now_s: float) -> tuple[Velocity | None, list[TaskResult]]:
         """The motion to ask for, or None while idle, and the tasks that ended."""
         motion = self._act(*self._running, now_s) if self._running else None
-        if motion is None and self._must_halt:
-            motion = STILL
-        results, self._results, self._must_halt = self._results, [], False
+        if motion is None and self._halts_left:
+            motion, self._halts_left = STILL, self._halts_left - 1
+        results, self._results = self._results, []
         return motion, results
 
     def _act(self, task: Task, skill: Skill, deadline_s: float, now_s: float) -> Velocity | None:
@@ -127,4 +128,5 @@ class Pilot:
 
     def _end(self, task: Task, ending: Ending) -> None:
         self._results.append(TaskResult(task.id, task.command, ending.outcome, ending.reason))
-        self._running, self._must_halt = None, True
+        # Motion is sent with best effort, so one halt could be lost.
+        self._running, self._halts_left = None, 3

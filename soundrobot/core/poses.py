@@ -45,28 +45,3 @@ class Pose:
     def from_world(self, points: Array) -> Array:
         moved: Array = (points - complex(self.x_m, self.y_m)) * np.exp(-1j * self.yaw_rad)
         return moved
-
-
-class Odometer:
-    """Makes odometry continuous: yaw does not wrap, and a reset does not move the robot."""
-
-    _FASTEST_M_S, _FASTEST_RAD_S, _JITTER_S = 0.6, 3.0, 0.05
-
-    def __init__(self) -> None:
-        self.pose = Pose()
-        self._reported: tuple[Pose, float] | None = None
-
-    def update(self, reported: Pose, stamp_s: float) -> Pose:
-        if self._reported is None:
-            self.pose = reported
-        else:
-            step = self._reported[0].step_to(reported)
-            elapsed_s = max(0.0, stamp_s - self._reported[1]) + self._JITTER_S
-            if step.range_m <= self._FASTEST_M_S * elapsed_s and abs(step.yaw_rad) <= self._FASTEST_RAD_S * elapsed_s:
-                self.pose = self.pose.then(step)
-        self._reported = reported, stamp_s
-        return self.pose
-
-    def in_odom(self, yaw_rad: float) -> float:
-        """A continuous angle, in the frame that the driver now reports."""
-        return wrap(yaw_rad - self.pose.yaw_rad + (self._reported[0].yaw_rad if self._reported else 0.0))

@@ -37,7 +37,8 @@ class _Fit:
 
 def calibrate(array: MicrophoneArray, front: Array, left: Array) -> Calibration:
     """The recordings have one column for each microphone, as the array's present `channels` pick them."""
-    unturned = array.model_copy(update={"yaw_deg": 0.0, "talker_elevation_deg": 0.0})
+    # Any elevation but zero makes a line sweep them all, and the talker may well be standing.
+    unturned = array.model_copy(update={"yaw_deg": 0.0, "talker_elevation_deg": 1.0})
     present, *others = [_fit(unturned, order, front, left) for order in _orders(len(array.microphones_m))]
     best = max(others, key=lambda fit: fit.score)
     if array.line_rad is not None:
@@ -66,13 +67,16 @@ def _fit(array: MicrophoneArray, order: tuple[int, ...], front: Array, left: Arr
     ahead, beside = _votes(array, front[:, order], "ahead"), _votes(array, left[:, order], "the left")
     beside = rotated(beside, -math.pi / 2)
     # Nobody stands at exactly 90°, so the second sound only chooses among the directions that fit the first.
-    roughly = np.max([np.roll(beside, shift) for shift in range(-_LEFT_WITHIN_DEG, _LEFT_WITHIN_DEG + 1)], axis=0)
-    forward_deg = int((ahead + roughly + 0.05 * beside).argmax())
-    agreement = min((votes[forward_deg] - votes.mean()) / (votes.max() - votes.mean()) for votes in (ahead, roughly))
+    roughly = np.max(
+        [np.roll(beside, shift, axis=1) for shift in range(-_LEFT_WITHIN_DEG, _LEFT_WITHIN_DEG + 1)], axis=0
+    )
+    # Both are taken to come from one height, which is the row.
+    best = np.unravel_index((ahead + roughly + 0.05 * beside).argmax(), ahead.shape)
+    agreement = min((votes[best] - votes.mean()) / (votes.max() - votes.mean()) for votes in (ahead, roughly))
     channels = tuple(array.device_channels[place] for place in order)
     return _Fit(
-        Calibration(for_people(math.radians(-forward_deg)), channels),
-        ahead[forward_deg] + roughly[forward_deg],
+        Calibration(for_people(math.radians(-int(best[1]))), channels),
+        ahead[best] + roughly[best],
         agreement,
     )
 
@@ -87,5 +91,4 @@ def _votes(array: MicrophoneArray, samples: Array, where: str) -> Array:
         raise SoundrobotError(f"Cannot calibrate: {localizer.fault}.")
     if evidence is None or evidence.votes.max() < _LEAST_STRENGTH:
         raise SoundrobotError(f"Too little was heard from {where}. Say a whole sentence, about a metre away.")
-    votes: Array = evidence.votes[0]
-    return votes
+    return evidence.votes

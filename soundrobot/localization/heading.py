@@ -4,7 +4,7 @@ import bisect
 import math
 from typing import NamedTuple
 
-from soundrobot.core.poses import Odometer
+from soundrobot.core.odometer import Odometer
 from soundrobot.core.records import Odometry
 
 _KEPT = 1000
@@ -29,7 +29,7 @@ class HeadingHistory:
 
     def add(self, odometry: Odometry) -> None:
         last, before = self._history[-1], self.odometer.pose
-        pose = self.odometer.update(odometry.pose, odometry.stamp_s)
+        pose = self.odometer.update(odometry)
         follows_on = -math.inf < last.stamp_s <= odometry.stamp_s
         if not follows_on or len(self._history) > 2 * _KEPT:
             self._history = self._history[-_KEPT:] if follows_on else []

@@ -19,7 +19,7 @@ CONFIDENT_WITHIN_DEG = 10
 _NATS_AT_4_DEG = 8.0
 _HALF_STRENGTH = 4.0
 _SAME_TALKER = 0.9
-_RULED_OUT, _UNLIKELY = 0.02, 0.2
+_RULED_OUT = 0.05
 
 
 class LikelyPlace(Settings):
@@ -73,8 +73,7 @@ class Inference:
             beside = np.sin(AZIMUTHS_RAD - yaw_rad - self._line_rad) * (-1 if math.sin(self._line_rad) > 0 else 1)
             in_front = probabilities[beside > 0].sum()
             if _RULED_OUT < in_front < 1 - _RULED_OUT:
-                sides = (1, -1) if in_front > _UNLIKELY else (-1, 1)
-                world_rad, other_rad = (_peak_rad(probabilities, side * beside > -0.01) for side in sides)
+                world_rad, other_rad = (_peak_rad(probabilities, side * beside > -0.01) for side in (1, -1))
                 mirror_rad = wrap(other_rad - yaw_rad) if abs(wrap(world_rad - other_rad)) > math.radians(2) else None
         near = round(math.degrees(world_rad)) + np.arange(-CONFIDENT_WITHIN_DEG, CONFIDENT_WITHIN_DEG + 1)
         confidence = float(probabilities.take(near, mode="wrap").sum()) * _not_an_echo(evidence.strength)

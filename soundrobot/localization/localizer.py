@@ -17,12 +17,12 @@ from soundrobot.core.records import AudioBlock, Bearing, Odometry, Source, Sourc
 from soundrobot.core.settings import Settings
 from soundrobot.core.types import Array
 from soundrobot.localization.beams import Beams
-from soundrobot.localization.channels import channel_fault
+from soundrobot.localization.channels import ChannelCheck
 from soundrobot.localization.evidence import Evidence, rotated
 from soundrobot.localization.heading import Heading, HeadingHistory
 from soundrobot.localization.inference import Inference, Prior
 from soundrobot.localization.onsets import Onsets
-from soundrobot.localization.sources import Tracker
+from soundrobot.localization.tracker import Tracker
 
 _FRAMES_A_CHUNK = 8
 _HISTORY_S = 22.0
@@ -73,17 +73,24 @@ class Localizer:
         self._heading: Heading | None = None
         self._last_call: tuple[Array, Heading] | None = None
         self._heard_until_s = self.mapped_until_s = self._reported_s = -math.inf
-        self.fault = ""
+        self._channels, self._mismatch = ChannelCheck(), ""
         self.on_mapped: Callable[[float, Array], None] | None = None  # Gets the time and the map, after each chunk
 
+    @property
+    def fault(self) -> str:
+        """Why there are no bearings, if there are none."""
+        return self._mismatch or self._channels.fault
+
     def on_audio(self, block: AudioBlock) -> None:
+        self._mismatch = ""
         if block.samples.shape[1] != self._microphones:
-            self.fault = f"the audio has {block.samples.shape[1]} channels, but the array has {self._microphones}"
+            self._mismatch = f"the audio has {block.samples.shape[1]} channels, but the array has {self._microphones}"
             return
         for chunk in self._framer.push(block):
             weights = self._onsets.weigh(chunk.power)
             onsets = weights if weights.sum() >= _LEAST_MEAN_WEIGHT * weights.size else None
             tones = self._onsets.tones() if onsets is None else None
+            (self._channels.on_quiet if onsets is None else self._channels.on_sound)(chunk.samples)
             self._waiting.append(_Moment(chunk.start_s + CHUNK_S / 2, chunk, onsets, tones))
         self._heard_until_s = block.end_s
         self._map_what_has_a_heading()
@@ -129,7 +136,7 @@ class Localizer:
     def bearing(self, start_s: float, end_s: float, is_call: bool = False) -> Bearing | None:
         """One word is over before the robot can turn, so a call is also placed by what the last call showed."""
         evidence, now = self.evidence(start_s, end_s), self._headings.at(end_s)
-        if evidence is None:
+        if evidence is None or self.fault:
             return None
         earlier, then = self._last_call if is_call and self._last_call else (None, now)
         recall = math.exp(-abs(now.stamp_s - then.stamp_s) / self._settings.call_memory_s) * self._left_after(then, now)
@@ -166,7 +173,6 @@ class Localizer:
                 self._tracker.add(evidence, may_be_new=False)
 
     def _sweep(self, moment: _Moment, weights: Array, heading: Heading, worth: float) -> Evidence | None:
-        self.fault = channel_fault(moment.chunk.samples)
         if self.fault:
             return None
         evidence = Evidence.heard(worth * self._beams.sweep(moment.chunk.spectra, weights), heading.yaw_rad)

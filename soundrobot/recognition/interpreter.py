@@ -55,7 +55,8 @@ class Interpreter:
 
     def _name(self, interval: Interval) -> Sound:
         start_s, end_s = max(interval.start_s, 0.0), interval.end_s
-        if not interval.whole or end_s - start_s > _LONGEST_UTTERANCE_S or start_s <= self._stop_heard_s:
+        whole = interval.whole and self._chunks[0].start_s <= start_s + CHUNK_S
+        if not whole or end_s - start_s > _LONGEST_UTTERANCE_S or start_s <= self._stop_heard_s:
             return Sound(start_s, end_s, None, 0.0, None)
         clip, _ = self._audio(min(start_s - _CONTEXT_S, end_s + _CONTEXT_S - _SHORTEST_CLIP_S), end_s + _CONTEXT_S)
         match = self._recognizer.match(clip)

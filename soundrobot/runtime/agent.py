@@ -31,7 +31,7 @@ class Agent:
 
     def on_audio(self, block: AudioBlock, now_s: float) -> list[Sound]:
         sounds = self._hearing.on_audio(block)
-        self._behavior.on_hearing(now_s)
+        self._behavior.on_hearing(block.end_s, now_s)
         if self._hearing.localizer and (sources := self._hearing.localizer.new_sources()):
             self._behavior.on_sources(sources)
             self._pilot.on_sources(sources)

@@ -1,17 +1,14 @@
 """Takes the two recordings of a calibration, and writes its result into the user's array file."""
 
 import itertools
-import os
-import shutil
 import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import yaml
 
+from soundrobot.audio.array_editing import write_values
 from soundrobot.audio.arrays import MicrophoneArray, load_array
 from soundrobot.audio.capture import SoundCard
 from soundrobot.audio.files import file_blocks
@@ -19,7 +16,7 @@ from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock
 from soundrobot.core.types import Array
-from soundrobot.localization.calibration import LONGEST_RECORDING_S, Calibration, calibrate
+from soundrobot.localization.calibration import LONGEST_RECORDING_S, calibrate
 from soundrobot.runtime.checks import check_writable
 
 _RECORDING_S = 4.0
@@ -36,7 +33,7 @@ def calibrate_array(name: str, front: Path | None, left: Path | None, device: st
         raise SoundrobotError("Give both --front and --left, or neither to use the microphone.")
     places = ((front, "straight ahead of the robot"), (left, "on the robot's left"))
     found = calibrate(array, *(_recording(path, place, array, device) for path, place in places))
-    _write(found, source, target)
+    write_values({"channels": list(found.channels), "yaw_deg": found.yaw_deg}, source, target)
     rewired = list(found.channels) != array.device_channels
     wiring = (
         f"The channels were swapped: their order is {list(found.channels)}."
@@ -64,27 +61,3 @@ def _first(blocks: Iterator[AudioBlock], duration_s: float) -> Array:
     return np.concatenate(
         [block.samples for block in itertools.takewhile(lambda block: block.start_s < duration_s, blocks)]
     )
-
-
-def _write(found: Calibration, source: Path, target: Path) -> None:
-    """Changes only the two values, so the user's comments and layout stay."""
-    text = source.read_text(encoding="utf-8-sig")
-    for key, value in {"channels": list(found.channels), "yaw_deg": found.yaw_deg}.items():
-        root: Any = yaml.compose(text)
-        old = next(((name, node) for name, node in root.value if name.value == key), None)
-        if old:
-            last = old[1].value[-1] if isinstance(old[1], yaml.SequenceNode) and not old[1].flow_style else old[1]
-            text = f"{text[: old[0].start_mark.index]}{key}: {value}{text[last.end_mark.index :]}"
-        elif root.flow_style:
-            text = f'{text[: root.start_mark.index + 1]}"{key}": {value}, {text[root.start_mark.index + 1 :]}'
-        else:
-            text = f"{text.rstrip()}\n{' ' * root.start_mark.column}{key}: {value}\n"
-    unfinished = target.with_name(f".{target.name}.{os.getpid()}")
-    try:
-        unfinished.write_text(text, encoding="utf-8")
-        load_array(unfinished)
-        if target.exists():
-            shutil.copymode(target, unfinished)
-        unfinished.replace(target)
-    finally:
-        unfinished.unlink(missing_ok=True)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeInt
 
@@ -16,13 +16,16 @@ from soundrobot.core.settings import Settings, read_yaml, validate
 from soundrobot.localization.localizer import LocalizerSettings
 from soundrobot.recognition.recognizer import RecognizerSettings
 
+_Across = Annotated[float, Field(ge=6.5, le=10)]
+
 
 class RoomSettings(Settings):
     rt60_s: float = Field(default=0.3, ge=0.15, le=1.0, description="Reverberation time")
     snr_db: float = Field(default=20.0, ge=-10, le=80, description="A spoken file's level over the room's noise")
     talker_distance_m: float = Field(default=1.7, ge=0.5, le=3.0, description="From where the robot starts")
     talker_height_m: float = Field(default=1.5, ge=0.1, le=2.0, description="Of the mouth")
-    size_m: tuple[float, float, float] = (7.4, 6.8, 2.7)
+    # These limits hold the floor and the talker, and let the walls absorb enough for any `rt60_s`.
+    size_m: tuple[_Across, _Across, Annotated[float, Field(ge=2.2, le=3.0)]] = (7.4, 6.8, 2.7)
 
 
 class SimSettings(Settings):

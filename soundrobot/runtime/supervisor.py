@@ -11,6 +11,7 @@ from soundrobot.runtime.lifetime import PARENT_VARIABLE, REPORTED_FAULT
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _GRACE_S = 8.0
+_STOPPED_WELL = (128 + signal.SIGTERM, -signal.SIGTERM)
 
 
 def supervise(graph: Graph) -> int:
@@ -33,6 +34,8 @@ def supervise(graph: Graph) -> int:
         _stop(list(processes.values()))
         for number, handler in handlers.items():
             signal.signal(number, handler)
+    if "recorder" in processes and "recorder" not in ended and processes["recorder"].returncode not in _STOPPED_WELL:
+        raise SoundrobotError("The recorder could not close its bag, so the last seconds may be missing.")
     return 128 + signals[0] if signals else _status(ended)
 
 

@@ -1,4 +1,4 @@
-"""How each kind of body is read and driven. Nothing else in the stack asks which robot it is."""
+"""How each kind of body is read and driven."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

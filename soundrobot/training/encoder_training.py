@@ -30,6 +30,8 @@ class EncoderRecipe(Settings):
     batch_size: int = 40
     learning_rate: float = 2e-4
     embedding_weight: float = 0.3
+    # Part of the way back to Whisper's weights, the encoder hears new words from real people better.
+    fine_tuned_share: float = 1.0
 
 
 def train_encoder(recipe: EncoderRecipe, data: Path, work: Path, out: Path, seed: int) -> Card:
@@ -77,6 +79,17 @@ def fit_encoder(recipe: EncoderRecipe, data: Path, work: Path, seed: int) -> Enc
             log_probabilities, embeddings = network(torch.from_numpy(batch.features))
         word_loss = _word_loss(embeddings, word_centres.weight, batch)
         optimization.descend(_phoneme_loss(log_probabilities, batch) + recipe.embedding_weight * word_loss)
+    return partly_tuned(network, recipe.fine_tuned_share)
+
+
+def partly_tuned(network: EncoderNetwork, share: float) -> EncoderNetwork:
+    original, tuned = EncoderNetwork().state_dict(), network.state_dict()
+    network.load_state_dict(
+        {
+            name: value if name.startswith("heads") else original[name].lerp(value, share)
+            for name, value in tuned.items()
+        }
+    )
     return network.eval()
 
 
