@@ -5,7 +5,17 @@ from pathlib import Path
 
 from setuptools import setup
 
-NODES = ("microphone", "interpreter", "localizer", "behavior", "policy", "motor_controller", "sim_bridge", "recorder")
+NODES = (
+    "microphone",
+    "interpreter",
+    "localizer",
+    "behavior",
+    "policy",
+    "motor_controller",
+    "sim_bridge",
+    "recorder",
+    "player",
+)
 
 folders = [
     path

@@ -6,4 +6,4 @@ from soundrobot_nodes.launch_adapter import launch_description
 
 
 def generate_launch_description() -> LaunchDescription:
-    return launch_description(can_be_real=True, robot="head")
+    return launch_description("sim", can_be_real=True, robot="head")

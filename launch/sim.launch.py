@@ -6,4 +6,4 @@ from soundrobot_nodes.launch_adapter import launch_description
 
 
 def generate_launch_description() -> LaunchDescription:
-    return launch_description()
+    return launch_description("sim")

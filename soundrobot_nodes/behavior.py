@@ -11,6 +11,7 @@ from soundrobot.core.records import Sound, Sources, TaskResult
 from soundrobot.runtime import topics
 from soundrobot.runtime.decoding import seconds
 from soundrobot.runtime.json_records import from_json
+from soundrobot.runtime.run_info import run_info
 from soundrobot_nodes.base import SoundrobotNode, run
 from soundrobot_nodes.messages import json_message
 
@@ -19,6 +20,7 @@ class BehaviorNode(SoundrobotNode):
     def __init__(self) -> None:
         super().__init__("behavior")
         self._behavior = Behavior(load_body(self.settings.robot), self.settings.behavior)
+        self.advertise(topics.RUN_INFO).publish(json_message(run_info(self.settings)))
         self._tasks = self.advertise(topics.TASK)
         self.listen(topics.LISTENING, lambda beat: self._behavior.on_hearing(seconds(beat.stamp), self.now_s()))
         self.listen(topics.EVENTS, self._on_event)

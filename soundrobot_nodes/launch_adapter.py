@@ -20,9 +20,9 @@ from soundrobot.runtime.lifetime import PARENT_VARIABLE
 from soundrobot.runtime.namespaces import claim_namespace
 
 
-def launch_description(*, can_be_real: bool = False, **defaults: str) -> LaunchDescription:
-    """Each option of `soundrobot sim` becomes a launch argument. `soundrobot robot` takes some of the same."""
-    options = _ask("launch-arguments", "sim")
+def launch_description(command: str, *, can_be_real: bool = False, **defaults: str) -> LaunchDescription:
+    """Each option of `soundrobot COMMAND` becomes a launch argument. `soundrobot robot` takes some of `sim`'s."""
+    options = _ask("launch-arguments", command)
     helps = {name: option["help"] for name, option in options.items()}
     if can_be_real:
         helps["real"] = "Run beside real drivers, not in PyBullet."
@@ -30,16 +30,18 @@ def launch_description(*, can_be_real: bool = False, **defaults: str) -> LaunchD
         DeclareLaunchArgument(name, default_value=defaults.get(name, ""), description=text)
         for name, text in helps.items()
     ]
-    return LaunchDescription([*arguments, OpaqueFunction(function=partial(_processes, options, can_be_real))])
+    return LaunchDescription([*arguments, OpaqueFunction(function=partial(_processes, command, options, can_be_real))])
 
 
-def _processes(options: dict[str, Any], can_be_real: bool, context: LaunchContext) -> list[ExecuteProcess]:
+def _processes(
+    command: str, options: dict[str, Any], can_be_real: bool, context: LaunchContext
+) -> list[ExecuteProcess]:
     values = context.launch_configurations
     given = flags(options, values)
     if can_be_real and is_true("real", values["real"]):
         graph = _ask("robot", *given, "--describe-graph=/")
     else:
-        graph = _ask("sim", *given, f"--describe-graph={claim_namespace()}")
+        graph = _ask(command, *given, f"--describe-graph={claim_namespace(command)}")
     environment = {**graph["environment"], PARENT_VARIABLE: str(os.getpid())}
     return [
         ExecuteProcess(cmd=words, name=name, additional_env=environment, output="screen", on_exit=_end_all)

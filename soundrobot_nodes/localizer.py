@@ -15,6 +15,8 @@ from soundrobot.runtime.json_records import from_json
 from soundrobot_nodes.base import SoundrobotNode, run
 from soundrobot_nodes.messages import bearing_message, json_message, map_message
 
+_LABEL_S = 4.0
+
 
 class LocalizerNode(SoundrobotNode):
     def __init__(self) -> None:
@@ -22,6 +24,8 @@ class LocalizerNode(SoundrobotNode):
         self._localizer: Localizer | None = None
         self._placing, self._position, self._prior = Placing(), Point(), self.settings.localizer.prior
         self._events, self._bearings, self._map = map(self.advertise, (topics.EVENTS, topics.BEARING, topics.MAP))
+        self._named: Sound | None = None
+        self._named_s = 0.0
         self._sources = self.advertise(topics.SOURCES)
         self.listen(topics.ARRAY, self._on_array, needed=False)
         self.listen(topics.AUDIO, self._on_audio)
@@ -60,11 +64,14 @@ class LocalizerNode(SoundrobotNode):
     def _on_timer(self) -> None:
         self._publish_events()
         if self._localizer and self._map.get_subscription_count():
-            self._map.publish(map_message(self._localizer.posterior(), self._position, self.now_s()))
+            named = self._named if abs(self.now_s() - self._named_s) < _LABEL_S else None
+            self._map.publish(map_message(self._localizer.posterior(), self._position, self.now_s(), named))
 
     def _publish_events(self) -> None:
         for sound in self._placing.ready(self._localizer, self.now_s()):
             self._events.publish(json_message(sound))
+            if sound.label:
+                self._named, self._named_s = sound, self.now_s()
             if sound.bearing:
                 self._bearings.publish(bearing_message(sound.bearing, self._position, sound.end_s))
 

@@ -14,9 +14,9 @@ from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 from visualization_msgs.msg import Marker, MarkerArray
 
 from soundrobot.control.body import Camera
-from soundrobot.core.records import AudioBlock, Bearing, JointTargets, Odometry, Velocity
+from soundrobot.core.records import AudioBlock, Bearing, JointTargets, Odometry, Sound, Velocity
 from soundrobot.core.types import Array
-from soundrobot.runtime.decoding import AUDIO_ENCODING, FULL_SCALE
+from soundrobot.runtime.decoding import AUDIO_ENCODING, to_pcm
 from soundrobot.runtime.json_records import to_json
 from soundrobot.runtime.topics import STAMPED_CMD_VEL, Topic
 
@@ -35,12 +35,11 @@ def json_message(record: Any) -> String:
 
 
 def audio_message(block: AudioBlock) -> Image:
-    samples = np.clip(np.rint(block.samples * FULL_SCALE), -FULL_SCALE, FULL_SCALE - 1).astype("<i2")
-    return _image(samples, AUDIO_ENCODING, header(block.start_s, "microphones"))
+    return _image(to_pcm(block.samples), AUDIO_ENCODING, header(block.start_s, "microphones"))
 
 
 def picture_message(rgb: Array, time_s: float) -> Image:
-    return _image(rgb, "rgb8", header(time_s, "camera"))
+    return _image(rgb, "rgb8", header(time_s, "camera_link"))
 
 
 def camera_info_message(camera: Camera, pixels: tuple[int, int], time_s: float) -> CameraInfo:
@@ -48,7 +47,7 @@ def camera_info_message(camera: Camera, pixels: tuple[int, int], time_s: float) 
     focal = height / 2 / math.tan(math.radians(camera.height_deg / 2))
     matrix = np.array([[focal, 0, width / 2], [0, focal, height / 2], [0, 0, 1]])
     return CameraInfo(
-        header=header(time_s, "camera"),
+        header=header(time_s, "camera_link"),
         width=width,
         height=height,
         distortion_model="plumb_bob",
@@ -87,7 +86,7 @@ def joint_states_message(odometry: Odometry) -> JointState:
 def odometry_message(odometry: Odometry, velocity: Velocity) -> OdometryMessage:
     message = OdometryMessage(header=header(odometry.stamp_s, "odom"), child_frame_id="base_footprint")
     message.pose.pose.position = Point(x=odometry.pose.x_m, y=odometry.pose.y_m)
-    message.pose.pose.orientation = _about_z(odometry.pose.yaw_rad)
+    message.pose.pose.orientation = about_z(odometry.pose.yaw_rad)
     message.twist.twist = twist_message(velocity)
     return message
 
@@ -106,22 +105,30 @@ def scan_message(ranges_m: Array, limits_m: tuple[float, float], time_s: float) 
 
 def bearing_message(bearing: Bearing, position: Point, time_s: float) -> PoseStamped:
     message = PoseStamped(header=header(time_s, "odom"))
-    message.pose.position, message.pose.orientation = position, _about_z(bearing.world_rad)
+    message.pose.position, message.pose.orientation = position, about_z(bearing.world_rad)
     return message
 
 
-def map_message(posterior: Array, position: Point, time_s: float) -> MarkerArray:
-    """A ring round the robot that bulges toward probable sources."""
+def map_message(posterior: Array, position: Point, time_s: float, named: Sound | None) -> MarkerArray:
+    """A ring round the robot that bulges toward probable sources, and the last word where it came from."""
     coarse = posterior.reshape(-1, 3).sum(axis=1)
     ring = (0.3 + 0.7 * np.sqrt(coarse)) * np.exp(1j * np.radians(np.arange(1, 360, 3)))
     marker = Marker(header=header(time_s, "odom"), ns="sound_map", type=Marker.LINE_STRIP)
     marker.pose.position = position
     marker.points = [Point(x=point.real, y=point.imag, z=0.2) for point in [*ring.tolist(), complex(ring[0])]]
     marker.scale.x, marker.color.r, marker.color.g, marker.color.a = 0.015, 1.0, 0.55, 1.0
-    return MarkerArray(markers=[marker])
+    label = Marker(header=marker.header, ns="label", type=Marker.TEXT_VIEW_FACING, action=Marker.DELETE)
+    if named and named.bearing:
+        label.action, label.text, label.color, label.scale.z = Marker.ADD, named.label, marker.color, 0.15
+        x_m, y_m = (
+            position.x + 1.1 * math.cos(named.bearing.world_rad),
+            position.y + 1.1 * math.sin(named.bearing.world_rad),
+        )
+        label.pose.position = Point(x=x_m, y=y_m, z=0.3)
+    return MarkerArray(markers=[marker, label])
 
 
-def _about_z(yaw_rad: float) -> Quaternion:
+def about_z(yaw_rad: float) -> Quaternion:
     return Quaternion(z=math.sin(yaw_rad / 2), w=math.cos(yaw_rad / 2))
 
 

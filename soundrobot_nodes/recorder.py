@@ -1,5 +1,6 @@
 """Writes every topic of the graph to a bag."""
 
+from dataclasses import replace
 from functools import partial
 
 from soundrobot.bags.writing import BagWriter
@@ -7,6 +8,8 @@ from soundrobot.core.errors import SoundrobotError
 from soundrobot.runtime import topics
 from soundrobot.runtime.topics import Topic
 from soundrobot_nodes.base import SoundrobotNode, run
+
+_QUEUE = 200  # Enough to ride out a slow disk
 
 
 class Recorder(SoundrobotNode):
@@ -17,7 +20,9 @@ class Recorder(SoundrobotNode):
         self._bag = BagWriter(self.settings.record, self.get_namespace())
         body = (self.wiring.state, *self.wiring.sensors, self.wiring.output, topics.CAMERA_INFO)
         for topic in (*topics.COMMON, *body):
-            self.listen(topic, partial(self._write, topic), needed=topic == topics.AUDIO, raw=True)
+            self.listen(
+                replace(topic, depth=_QUEUE), partial(self._write, topic), needed=topic == topics.AUDIO, raw=True
+            )
         self.every_wall_s(1.0, self._bag.commit)
 
     def _write(self, topic: Topic, serialized: bytes) -> None:

@@ -1,6 +1,5 @@
 """PyBullet and room acoustics, behind the real drivers' topics."""
 
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rosgraph_msgs.msg import Clock
 from std_msgs.msg import UInt32
 
@@ -10,41 +9,52 @@ from soundrobot.runtime import topics
 from soundrobot.runtime.decoding import audio_from
 from soundrobot.runtime.graph import ROBOT_NODES
 from soundrobot.runtime.json_records import from_json
+from soundrobot.scoring.labels import Truth
+from soundrobot.scoring.outcomes import Score
 from soundrobot.sim.session import Session
 from soundrobot.sim.world import TICKS_A_SCAN
 from soundrobot_nodes import messages
 from soundrobot_nodes.base import SoundrobotNode, run
+from soundrobot_nodes.readiness import Readiness
 from soundrobot_nodes.sim_drivers import driver_for
+from soundrobot_nodes.sim_transforms import Transforms
 
 
 class SimBridge(SoundrobotNode):
     def __init__(self) -> None:
         super().__init__("sim_bridge")
-        self._session = session = Session(self.settings)
+        self._session = session = Session(self.settings, self._publish_truth)
         self._send = {
             topic: self.advertise(topic).publish
-            for topic in (topics.AUDIO, topics.CLOCK, topics.GROUND_TRUTH, topics.CUE)
+            for topic in (
+                topics.AUDIO,
+                topics.CLOCK,
+                topics.GROUND_TRUTH,
+                topics.TRUE_SPEECH,
+                topics.TRUE_SCORE,
+                topics.CUE,
+            )
         }
         self._driver = driver_for(session, self)
-        self._not_ready = {*ROBOT_NODES, "sim_bridge", *(["recorder"] if self.settings.record else [])}
+        self._transforms = Transforms(session.world, self)
+        self._readiness = Readiness(self, ROBOT_NODES, lambda: session.begin(self.get_namespace()))
+        self._ticks_over = 0
         self._cued: int | None = None
         self.advertise(topics.ARRAY).publish(messages.json_message(session.array))
-        self.listen(topics.DIAGNOSTICS, self._on_diagnostics)
         self.listen(topics.DRY_AUDIO, lambda message: session.on_voice(audio_from(message)))
         self.listen(topics.EVENTS, lambda message: session.on_sound(from_json(Sound, message.data)))
         self.listen(topics.TASK, lambda message: session.on_task(from_json(Task, message.data)))
         self.listen(topics.RESULT, lambda message: session.on_result(from_json(TaskResult, message.data)))
         self.create_timer(TICK_S, self._tick)
 
-    def _on_diagnostics(self, report: DiagnosticArray) -> None:
-        self._not_ready -= {status.name for status in report.status if status.level != DiagnosticStatus.STALE}
-        if not (self._not_ready or self._session.begun):
-            self._session.begin(self.get_namespace())
+    def _publish_truth(self, truth: Truth | Score) -> None:
+        self._send[topics.TRUE_SCORE if isinstance(truth, Score) else topics.TRUE_SPEECH](messages.json_message(truth))
 
     def _tick(self) -> None:
         session, world, send = self._session, self._session.world, self._send
         block = session.tick()
         self._driver.publish()
+        self._transforms.publish()
         send[topics.AUDIO](messages.audio_message(block))
         if world.ticks % TICKS_A_SCAN == 0:
             send[topics.GROUND_TRUTH](messages.json_message(session.ground_truth()))
@@ -54,7 +64,9 @@ class SimBridge(SoundrobotNode):
         if session.wanted_clip not in (None, self._cued):
             self._cued = session.wanted_clip
             send[topics.CUE](UInt32(data=self._cued))
-        self.finished = session.over
+        # One more moment lets the recorder take the last score.
+        self._ticks_over += session.over
+        self.finished = self._ticks_over > 3
 
     def status(self) -> tuple[str, dict[str, object]]:
         return "", {"times_real_time": f"{self._session.pace:.2f}"}

@@ -115,6 +115,7 @@ def test_bad_input_gives_one_message_that_names_the_cause(tmp_path, arguments, c
         ("two-talkers", 2, "Both within", 50, 100),
         ("come", 2, "Four microphones, one call: arrivals", 50, 100),
         ("icub", 1, "The head turns toward, with the prior, right at 2 s", 100, 100),
+        ("bags", 1, "Peak memory", 0.9, 1.3),
         ("localizer-speed", 2, "Two microphones, soundrobot", 0.001, 100),
     ],
 )
@@ -137,6 +138,14 @@ def test_launch_arguments_start_the_graph_that_the_options_would():
     assert launched == typed
     assert "sim.from_deg:=-40.0" in json.loads(launched)["commands"]["sim_bridge"]
     assert json.loads(soundrobot("launch-arguments", "robot").stdout).keys() <= options.keys()
+
+
+def test_a_replays_bag_is_a_launch_argument():
+    options = json.loads(soundrobot("launch-arguments", "replay").stdout)
+    assert flags(options, {**dict.fromkeys(options, ""), "bag": "my bag", "array": "head"}) == [
+        "my bag",
+        "--array=head",
+    ]
 
 
 def test_listen_hears_a_sound_card(sound_card):

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import shutil
 import signal
 import subprocess
 import time
@@ -14,6 +15,7 @@ import psutil
 import pytest
 import rclpy
 import soundfile
+from playwright.sync_api import sync_playwright
 from scenes import RATE, command_line, from_direction, soundrobot, spoken, with_noise
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
@@ -145,7 +147,8 @@ def test_a_real_driver_on_this_machine_gets_nothing_and_the_docs_list_the_live_t
     documented = dict(
         re.findall(r"^\| `([\w/]+)` \| `(\w+/\w+)`", (DOCS / "topics.md").read_text(encoding="utf-8"), re.M)
     )
-    del documented["joint_states"], documented["head_controller/joint_trajectory"]
+    live.pop("tf", None)
+    del documented["tf"], documented["joint_states"], documented["head_controller/joint_trajectory"]
     assert live == {**documented, "cmd_vel": topics.cmd_vel().type.replace("/msg", "")}
 
 
@@ -264,3 +267,71 @@ def test_a_bag_outlives_its_recorder(tmp_path):
     ran = soundrobot("listen", tmp_path / "bag")
     assert '"house"' in ran.stdout
     assert "was not closed" in ran.stderr
+
+
+def test_evaluate_agrees_with_the_live_run_and_the_ground_truth(recorded_run):
+    limits = [
+        "--max-missed",
+        0,
+        "--max-false",
+        0,
+        "--max-changed",
+        0,
+        "--max-bearing-error-deg",
+        8,
+        "--max-reaction-s",
+        0.6,
+    ]
+    ran = soundrobot("evaluate", recorded_run[0] / "bag", "--json", *limits)
+    assert ran.returncode == 0, ran.stdout + ran.stderr
+    found = json.loads(ran.stdout)
+    assert (found["right"], found["notes"], found["simulator"][0]["reached"]) == (3, [], "cube")
+    assert found["tasks"][0] == {"command": "go_to cube", "outcome": "done"}
+
+
+def test_evaluate_shows_what_another_vocabulary_changes(recorded_run):
+    ran = soundrobot("evaluate", recorded_run[0] / "bag", "--vocabulary", "things", "--json", "--max-changed", 0)
+    changes = [(change["recorded"]["label"], change["now"]["label"]) for change in json.loads(ran.stdout)["changes"]]
+    assert (ran.returncode, changes[:2]) == (1, [("house", None), ("marvin", None)])
+
+
+def test_a_bag_holds_every_topic_and_its_replay_gives_the_same_events_to_no_real_driver(recorded_run, probe, tmp_path):
+    original = Bag(recorded_run[0] / "bag")
+    silent = (topics.COMMAND, topics.PRIOR)
+    expected = [
+        topic for topic in (*topics.COMMON, topics.CAMERA, topics.SCAN, topics.cmd_vel()) if topic not in silent
+    ]
+    assert [topic.name for topic in expected if not original.name_of(topic)] == []
+    driver = collect(probe, "", topics.cmd_vel())
+    with subprocess.Popen(command_line("replay", recorded_run[0] / "bag", "--record", tmp_path / "again")) as run:
+        spin_until(probe, lambda: run.poll() is not None)
+    assert (run.returncode, driver) == (0, [])
+    again = Bag(tmp_path / "again")
+    assert any(velocity_from(message) != STILL for _, message in again.messages(topics.cmd_vel()))
+    for first, second in zip(original.records(topics.EVENTS, Sound), again.records(topics.EVENTS, Sound), strict=True):
+        assert (first.label, first.start_s) == (second.label, pytest.approx(second.start_s, abs=0.05))
+        assert first.bearing.world_rad == pytest.approx(second.bearing.world_rad, abs=0.017)
+
+
+def test_the_report_works_in_a_browser(recorded_run, tmp_path):
+    if not shutil.which("chromium"):
+        pytest.skip("needs a browser: apt install chromium")
+    markup = "</script><img src=x onerror=document.title=1>"
+    first, *_ = json.loads(soundrobot("evaluate", recorded_run[0] / "bag", "--json").stdout)["events"]
+    (tmp_path / "labels.txt").write_text(f"{first['start_s']}\t{first['end_s']}\thouse\n0.2\t0.4\t{markup}\n")
+    soundrobot(
+        "evaluate", recorded_run[0] / "bag", "--labels", tmp_path / "labels.txt", "--report", tmp_path / "report.html"
+    )
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page, requests, errors = browser.new_page(), [], []
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto((tmp_path / "report.html").as_uri())
+        page.click("button.right")
+        page.wait_for_function("clip.currentTime > 0 && frame.naturalWidth > 0")
+        assert "Nearest words: house" in page.inner_text("#detail")
+        assert markup in page.inner_text("table")
+        assert "soundrobot report" in page.title()
+        assert len(page.get_attribute("polyline", "points").split()) > 5
+        assert (errors, [url for url in requests if not url.startswith("data:")]) == ([], [page.url])

@@ -1,16 +1,21 @@
 import math
 from types import SimpleNamespace
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
+from soundrobot.core import paths
 from soundrobot.core.commands import Command
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import STILL, AudioBlock, Bearing, Odometry, Sound, Task, Velocity
 from soundrobot.runtime import decoding
 from soundrobot.runtime.json_records import from_json, to_json
+from soundrobot.sim import layouts, looks
+from soundrobot.sim.world import World
 from soundrobot_nodes import messages
+from soundrobot_nodes.sim_transforms import link_transforms
 
 
 def test_audio_is_a_16_bit_image_with_a_row_for_each_sample():
@@ -61,3 +66,13 @@ def test_records_travel_as_versioned_json():
     for text in ("", "[]", '{"version": 1}', to_json(task).replace("1.5", "NaN")):
         with pytest.raises(SoundrobotError, match="not a Task"):
             from_json(Task, text)
+
+
+def test_transforms_put_the_lidar_where_the_robots_file_says(body):
+    rng = np.random.default_rng(0)
+    world = World(body, layouts.arena(rng), looks.plain(rng, 4))
+    joints = ElementTree.parse(paths.shipped_root() / "urdf" / world.urdf).findall("joint")
+    links = {each.child_frame_id: each for each in link_transforms(world, joints)}
+    assert links["base_footprint"].header.frame_id == "odom"
+    lidar = links["base_scan"].transform.translation
+    assert (lidar.x, lidar.z) == (body.lidar.forward_m, body.lidar.height_m)

@@ -10,7 +10,7 @@ from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
 
 CHUNK_S = 0.05
 CHUNK_SAMPLES = samples_in(CHUNK_S)
-_STAMP_JITTER_S = 0.02
+STAMP_JITTER_S = 0.02
 
 
 @dataclass(frozen=True)
@@ -57,4 +57,4 @@ class Framer:
             yield chunk
 
     def _continues(self, block: AudioBlock, expected_s: float) -> bool:
-        return abs(block.start_s - expected_s) < _STAMP_JITTER_S and block.samples.shape[1] == self._held.shape[1]
+        return abs(block.start_s - expected_s) < STAMP_JITTER_S and block.samples.shape[1] == self._held.shape[1]

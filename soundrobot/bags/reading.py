@@ -1,79 +1,140 @@
-"""Reads a bag's topics, whatever namespace they were recorded in."""
+"""A bag as this stack's topics, whatever names and namespace it was recorded with."""
 
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-from rosbags.highlevel import AnyReader
-from rosbags.typesys import Stores, get_typestore
+from typing import Any, TypeVar
 
 from soundrobot.audio.arrays import MicrophoneArray
+from soundrobot.bags.pcm import INFO_TYPE, PCM_TYPES, PcmDecoder, PcmFormat
+from soundrobot.bags.storage import Storage, Stored
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.core.records import AudioBlock, Odometry
+from soundrobot.core.records import AudioBlock
 from soundrobot.runtime import topics
-from soundrobot.runtime.decoding import audio_from
+from soundrobot.runtime.decoding import AUDIO_ENCODING, audio_from
 from soundrobot.runtime.json_records import from_json
+from soundrobot.runtime.settings import BagSettings
 from soundrobot.runtime.topics import Topic
-from soundrobot.runtime.wiring import Wiring
+
+Record = TypeVar("Record")
+# A bag's only topic of one of these types is taken for ours, whatever its name.
+_KNOWN_BY_TYPE = (topics.ODOMETRY, topics.JOINT_STATES, topics.SCAN)
 
 
 class Bag:
     """The namespace of its audio decides which robot's topics are read."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        # A recording that was cut short has no metadata.yaml, but its storage file can be read.
-        unfinished = [] if (path / "metadata.yaml").exists() else sorted(path.glob("*.db3"))
-        if unfinished:
-            print(f"soundrobot: {path} was not closed, so its last seconds may be missing.", file=sys.stderr)
-        self._storage = unfinished or [path]
-        with self._reader() as reader:
-            found = sorted({(each.topic, each.msgtype) for each in reader.connections})
-        audio = [
-            name for name, kind in found if f"/{name}".endswith(f"/{topics.AUDIO.name}") and kind == topics.AUDIO.type
-        ]
-        if len(audio) != 1:
-            listing = ", ".join(name for name, _ in found) or "none"
-            raise SoundrobotError(f"{path} must have one {topics.AUDIO.name} topic. Its topics are: {listing}.")
-        self._names = {name for name, _ in found}
-        self._prefix = audio[0].removesuffix(topics.AUDIO.name)
+    def __init__(self, path: Path, options: BagSettings | None = None) -> None:
+        options = options or BagSettings()
+        self.storage = Storage(path)
+        self._renamed = dict(map(self._parse_renaming, options.renamed))
+        self._audio = self._renamed[topics.AUDIO.name] = self._renamed.get(topics.AUDIO.name) or self._find_audio()
+        self._prefix = self._audio.removesuffix(topics.AUDIO.name) if self._audio.endswith(topics.AUDIO.name) else "/"
+        self._pcm = self._find_format(options.audio_format) if self.storage.types[self._audio] in PCM_TYPES else None
+
+    def name_of(self, topic: Topic) -> str | None:
+        types = self.storage.types
+        if topic.name in self._renamed:
+            return self._renamed[topic.name]
+        if self._prefix + topic.name in types:
+            return self._prefix + topic.name
+        alike = [name for name, kind in types.items() if kind == topic.type and topic in _KNOWN_BY_TYPE]
+        return alike[0] if len(alike) == 1 else None
+
+    def read(self, *wanted: Topic) -> Iterator[tuple[Topic, Stored]]:
+        by_name = {name: topic for topic in wanted if (name := self.name_of(topic))}
+        return ((by_name[stored.topic], stored) for stored in self.storage.read(by_name))
+
+    def with_audio(self, *others: Topic) -> Iterator[tuple[Topic, Stored, AudioBlock | None]]:
+        """Audio comes decoded. A block that cannot be is left out, and counted as a loss."""
+        decoder = PcmDecoder(self._pcm) if self._pcm else None
+        for topic, stored in self.read(topics.AUDIO, *others):
+            if topic != topics.AUDIO:
+                yield topic, stored, None
+                continue
+            try:
+                block = decoder.decode(stored.message(), stored.time_s) if decoder else audio_from(stored.message())
+            except SoundrobotError as error:
+                self.storage.lose(f"Some audio was malformed: {error}")
+                continue
+            if len(block.samples):
+                yield topic, stored, block
+
+    def audio(self) -> Iterator[AudioBlock]:
+        return (block for _, _, block in self.with_audio() if block)
+
+    @cached_property
+    def first_block(self) -> AudioBlock:
+        """Every time that a user sees counts from its start."""
+        block = next(self.audio(), None)
+        if block is None:
+            raise SoundrobotError(
+                f"No audio could be read from {self._audio} in {self.storage.path}. {' '.join(self.storage.losses)}"
+            )
+        return block
+
+    @cached_property
+    def first_arrival_s(self) -> float:
+        """The audio's start by the recorder's clock, which may differ from the microphone's."""
+        arrived_s = next(stored.time_s for _, stored, _ in self.with_audio())
+        return arrived_s - (self.first_block.end_s - self.first_block.start_s)
 
     def messages(self, *wanted: Topic) -> Iterator[tuple[Topic, Any]]:
-        by_name = {self._prefix + topic.name: topic for topic in wanted}
-        with self._reader() as reader:
-            connections = [each for each in reader.connections if each.topic in by_name]
-            # No connections would mean all of them.
-            for connection, _, data in reader.messages(connections) if connections else ():
-                yield by_name[connection.topic], reader.deserialize(data, connection.msgtype)
+        return ((topic, stored.message()) for topic, stored in self.read(*wanted))
 
-    def has(self, topic: Topic) -> bool:
-        return self._prefix + topic.name in self._names
+    def records(self, topic: Topic, kind: type[Record]) -> Iterator[Record]:
+        return (from_json(kind, message.data) for _, message in self.messages(topic))
 
     def array(self) -> MicrophoneArray | None:
-        return next((from_json(MicrophoneArray, message.data) for _, message in self.messages(topics.ARRAY)), None)
+        return next(self.records(topics.ARRAY, MicrophoneArray), None)
 
-    def hearing_inputs(self, wiring: Wiring) -> Iterator[AudioBlock | Odometry]:
-        """Stamped from the first audio sample."""
-        origin_s = None
-        for topic, message in self.messages(topics.AUDIO, wiring.state):
-            if topic == topics.AUDIO:
-                block = audio_from(message)
-                origin_s = block.start_s if origin_s is None else origin_s
-                yield replace(block, start_s=block.start_s - origin_s)
-            elif origin_s is not None and (odometry := wiring.read_state(message)):
-                yield replace(odometry, stamp_s=odometry.stamp_s - origin_s)
-        if origin_s is None:
-            raise SoundrobotError(f"No audio could be read from {self._path}.")
+    def _parse_renaming(self, text: str) -> tuple[str, str]:
+        ours, _, theirs = (part.strip() for part in text.partition("="))
+        known = {topic.name: topic.type for topic in (topics.AUDIO, topics.CAMERA, *_KNOWN_BY_TYPE)}
+        if ours not in known:
+            raise SoundrobotError(f"'{text}' must be OURS=THEIRS, where ours is one of {', '.join(known)}.")
+        name = theirs if theirs in self.storage.types else f"/{theirs}"
+        if self.storage.types.get(name) not in (known[ours], *(PCM_TYPES if ours == topics.AUDIO.name else ())):
+            raise SoundrobotError(f"{self.storage.path} has no topic '{theirs}' that can be {ours}. {self._listing()}")
+        return ours, name
 
-    @contextmanager
-    def _reader(self) -> Iterator[AnyReader]:
-        try:
-            with AnyReader(self._storage, default_typestore=get_typestore(Stores.ROS2_HUMBLE)) as reader:
-                yield reader
-        except SoundrobotError:
-            raise
-        except Exception as error:  # The errors of rosbags and its storage libraries share no narrower base.
-            raise SoundrobotError(f"Cannot read {self._path} as a bag: {error}") from error
+    def _find_audio(self) -> str:
+        types = self.storage.types
+        found = [
+            name
+            for name, kind in types.items()
+            if kind == topics.AUDIO.type and f"/{name}".endswith(f"/{topics.AUDIO.name}")
+        ]
+        found = found or [
+            name
+            for name, kind in types.items()
+            if kind in PCM_TYPES or (kind == topics.AUDIO.type and self._is_audio(name))
+        ]
+        if not found:
+            raise SoundrobotError(
+                " ".join([f"{self.storage.path} has no audio.", self._listing(), *self.storage.losses])
+            )
+        if len(found) > 1:
+            raise SoundrobotError(
+                f"{self.storage.path} has audio on {' and '.join(found)}. Choose with `--topic audio/raw=NAME`."
+            )
+        return found[0]
+
+    def _is_audio(self, name: str) -> bool:
+        first = next(self.storage.read([name]), None)
+        return first is not None and bool(first.message().encoding == AUDIO_ENCODING)
+
+    def _find_format(self, given: str | None) -> PcmFormat:
+        if given:
+            return PcmFormat.parse(given)
+        info = next(self.storage.read([name for name, kind in self.storage.types.items() if kind == INFO_TYPE]), None)
+        if info is None:
+            raise SoundrobotError(
+                f"{self.storage.path} does not say what format {self._audio} has. "
+                "Give it, as in `--audio-format 16000:1:s16le`."
+            )
+        return PcmFormat.from_info(info.message())
+
+    def _listing(self) -> str:
+        listing = ", ".join(f"{name} ({kind})" for name, kind in sorted(self.storage.types.items()))
+        return f"Its topics are: {listing or 'none'}."

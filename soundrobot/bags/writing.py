@@ -8,7 +8,10 @@ from rosbags.rosbag2 import Writer
 from rosbags.typesys import Stores, get_typestore
 
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.runtime.topics import Topic
+from soundrobot.core.records import AudioBlock
+from soundrobot.runtime.decoding import AUDIO_ENCODING, to_pcm
+from soundrobot.runtime.json_records import to_json
+from soundrobot.runtime.topics import AUDIO, Topic
 
 _FOR_EVER = QosTime(9223372036, 854775807)
 
@@ -29,6 +32,30 @@ class BagWriter:
                 f"{self._namespace}/{topic.name}", topic.type, typestore=self._types, offered_qos_profiles=[_qos(topic)]
             )
         self._writer.write(self._connections[topic], time_ns, serialized)
+
+    def write_record(self, topic: Topic, time_s: float, record: object) -> None:
+        self._write_message(topic, time_s, data=to_json(record))
+
+    def write_audio(self, block: AudioBlock) -> None:
+        pcm, types = to_pcm(block.samples), self._types.types
+        stamp = types["builtin_interfaces/msg/Time"](*divmod(round(block.start_s * 1e9), 10**9))
+        fields = {
+            "header": types["std_msgs/msg/Header"](stamp, "microphones"),
+            "height": len(pcm),
+            "width": pcm.shape[1],
+        }
+        layout = {"encoding": AUDIO_ENCODING, "is_bigendian": 0, "step": pcm[0].nbytes}
+        self._write_message(AUDIO, block.end_s, **fields, **layout, data=pcm.ravel().view("u1"))
+
+    def _write_message(self, topic: Topic, time_s: float, **fields: Any) -> None:
+        message = self._types.types[topic.type](**fields)
+        self.write(topic, round(time_s * 1e9), bytes(self._types.serialize_cdr(message, topic.type)))
+
+    def __enter__(self) -> "BagWriter":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def commit(self) -> None:
         """Makes what has been written survive a crash. rosbags itself commits only when it closes."""

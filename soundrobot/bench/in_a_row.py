@@ -7,8 +7,8 @@ from soundrobot.bench.driving import THINGS, Course, spoken_things
 from soundrobot.bench.run import Run
 from soundrobot.core.progress import progress
 from soundrobot.scoring.figures import Figure, rate
+from soundrobot.scoring.outcomes import Score
 from soundrobot.sim.episodes import run_spoken
-from soundrobot.sim.referee import Score
 
 
 def measure(run: Run) -> Iterator[Figure]:

@@ -10,7 +10,7 @@ from soundrobot.cli import options
 
 Benchmark = Literal[
     "words", "false-starts", "policy", "rooms", "go-to", "in-a-row", "graph",
-    "bearings", "all-round", "front-back", "two-talkers", "come", "icub", "localizer-speed",
+    "bearings", "all-round", "front-back", "two-talkers", "come", "icub", "localizer-speed", "bags",
 ]  # fmt: skip
 
 

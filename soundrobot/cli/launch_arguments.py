@@ -10,8 +10,8 @@ def launch_arguments(context: Context, command: str) -> None:
     group: Any = context.find_root().command
     described = {
         option.opts[0].removeprefix("--").replace("-", "_"): {
-            "flag": option.opts[0],
-            "switch": option.is_flag,
+            "flag": option.opts[0] if option.opts[0].startswith("--") else None,
+            "switch": getattr(option, "is_flag", False),
             "repeats": option.multiple,
             "help": option.help.replace("Repeat it for several", "Put commas between several"),
         }

@@ -19,16 +19,24 @@ def listen(
     plot: Annotated[
         Path | None, Option(metavar="FILE", help="Draw the sound map against time (.png, .svg or .pdf).")
     ] = None,
+    topic: options.Renamed = None,
+    audio_format: options.AudioFormat = None,
     config: options.Config = None,
     json_lines: options.Json = False,
 ) -> None:
     """Print each sound heard. Needs no ROS."""
     from soundrobot.evaluation.listening import sounds_in
     from soundrobot.runtime.reports import describe_sound, sound_summary
-    from soundrobot.runtime.settings import resolve
 
+    overrides = {
+        "device": device,
+        "array": array,
+        "vocabulary": vocabulary,
+        "bag.renamed": topic,
+        "bag.audio_format": audio_format,
+    }
     silent = True
-    for sound in sounds_in(source, resolve(config, {"device": device, "array": array, "vocabulary": vocabulary}), plot):
+    for sound in sounds_in(source, config, overrides, plot):
         print(json.dumps(sound_summary(sound)) if json_lines else describe_sound(sound), flush=True)
         silent = False
     if silent and not json_lines:

@@ -5,10 +5,13 @@ import sys
 
 import typer
 
+from soundrobot.cli.audio import audio
 from soundrobot.cli.bench import bench
 from soundrobot.cli.calibrate import calibrate
+from soundrobot.cli.evaluate import evaluate
 from soundrobot.cli.launch_arguments import launch_arguments
 from soundrobot.cli.listen import listen
+from soundrobot.cli.replay import replay
 from soundrobot.cli.robot import robot
 from soundrobot.cli.sim import sim
 from soundrobot.cli.train import train
@@ -22,8 +25,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (sim, robot, listen, calibrate, train, bench):
+for command in (sim, robot, listen, calibrate, evaluate, replay, train, bench):
     app.command()(command)
+app.add_typer(audio, name="audio")
 app.command(hidden=True)(launch_arguments)
 
 _EXTRAS = {

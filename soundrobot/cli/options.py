@@ -22,3 +22,9 @@ Record = Annotated[Path | None, Option(metavar="BAG", help="Record every topic t
 DescribeGraph = Annotated[
     str | None, Option(hidden=True, help="Print the graph for this namespace, and start nothing.")
 ]
+Renamed = Annotated[
+    list[str] | None, Option(metavar="OURS=THEIRS", help="Read this topic of the bag as ours, such as audio/raw=/mic.")
+]
+AudioFormat = Annotated[
+    str | None, Option(metavar="RATE:CHANNELS:SAMPLE", help="Of audio_common_msgs audio, such as 16000:1:s16le.")
+]

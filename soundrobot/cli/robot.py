@@ -3,9 +3,10 @@
 import sys
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Option
 
 from soundrobot.cli import options
+from soundrobot.cli.graphs import run_or_describe
 
 
 def robot(
@@ -21,7 +22,6 @@ def robot(
     from soundrobot.runtime.checks import check_real_robot
     from soundrobot.runtime.graph import robot_graph
     from soundrobot.runtime.settings import resolve
-    from soundrobot.runtime.supervisor import supervise
 
     settings = resolve(
         config, {"robot": robot, "device": device, "array": array, "vocabulary": vocabulary, "record": record}
@@ -29,5 +29,4 @@ def robot(
     check_real_robot(settings)
     if not describe_graph:
         print("Starting. Watch sound/events and /diagnostics. Ctrl-C ends.", file=sys.stderr)
-        raise Exit(supervise(robot_graph(settings)))
-    print(robot_graph(settings).description())
+    run_or_describe(robot_graph(settings), bool(describe_graph))

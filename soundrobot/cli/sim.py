@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Option
 
 from soundrobot.cli import options
+from soundrobot.cli.graphs import run_or_describe
 
 
 def sim(
@@ -36,7 +37,6 @@ def sim(
     from soundrobot.runtime.graph import simulation_graph
     from soundrobot.runtime.namespaces import claim_namespace
     from soundrobot.runtime.settings import resolve
-    from soundrobot.runtime.supervisor import supervise
     from soundrobot.sim.preparation import prepare
 
     overrides = {
@@ -54,7 +54,5 @@ def sim(
         "sim.headless": headless or None,
         "sim.json_lines": json_lines or None,
     }
-    graph = simulation_graph(prepare(resolve(config, overrides)), describe_graph or claim_namespace())
-    if not describe_graph:
-        raise Exit(supervise(graph))
-    print(graph.description())
+    graph = simulation_graph(prepare(resolve(config, overrides)), describe_graph or claim_namespace("sim"))
+    run_or_describe(graph, bool(describe_graph))

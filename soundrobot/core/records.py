@@ -47,6 +47,7 @@ class Sound:
     score: float
     command: Command | None
     bearing: Bearing | None = None
+    nearest: tuple[tuple[str, float], ...] = ()  # The vocabulary's best labels, with their scores
 
 
 @dataclass(frozen=True)

@@ -2,26 +2,42 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from soundrobot.audio.arrays import MicrophoneArray, load_array
 from soundrobot.audio.capture import SoundCard
 from soundrobot.audio.files import file_blocks, open_audio
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.progress import progress
-from soundrobot.core.records import AudioBlock, Odometry, Sound
-from soundrobot.runtime import topics
-from soundrobot.runtime.hearing import Hearing
-from soundrobot.runtime.settings import StackSettings
+from soundrobot.core.records import AudioBlock, Sound
+from soundrobot.runtime.hearing import Hearing, Inputs
+from soundrobot.runtime.settings import resolve
 
 _LONG_FILE_S = 120
 
 
-def sounds_in(source: Path | None, settings: StackSettings, plot: Path | None = None) -> Iterator[Sound]:
+def sounds_in(
+    source: Path | None, config: Path | None, overrides: Mapping[str, Any], plot: Path | None = None
+) -> Iterator[Sound]:
     """Times count from the start of the audio. With no source, listens until it is interrupted."""
-    inputs, array = _open(source, settings)
-    hearing = Hearing(settings, array)
+    if source and (source.is_dir() or source.suffix.lower() in (".db3", ".mcap", ".bag")):
+        from soundrobot.bags.reading import Bag  # Slow to import.
+        from soundrobot.bags.rerun import hearing_inputs, rerun_array, rerun_settings
+
+        bag = Bag(source, resolve(config, overrides).bag)
+        settings = rerun_settings(bag, config, overrides)
+        yield from _heard(Hearing(settings, rerun_array(bag, settings)), hearing_inputs(bag, settings), plot)
+        bag.storage.report_losses()
+    else:
+        settings = resolve(config, overrides)
+        array = load_array(settings.array) if settings.array else None
+        blocks = _file(source, array) if source else _microphone(SoundCard(settings.device, array))
+        yield from _heard(Hearing(settings, array), blocks, plot)
+
+
+def _heard(hearing: Hearing, inputs: Inputs, plot: Path | None) -> Iterator[Sound]:
     try:
         yield from _plotted(hearing, inputs, plot) if plot else hearing.listen(inputs)
     finally:
@@ -29,29 +45,13 @@ def sounds_in(source: Path | None, settings: StackSettings, plot: Path | None = 
             print(f"soundrobot: no bearing, as {hearing.localizer.fault}.", file=sys.stderr)
 
 
-def _open(
-    source: Path | None, settings: StackSettings
-) -> tuple[Iterator[AudioBlock | Odometry], MicrophoneArray | None]:
-    array = load_array(settings.array) if settings.array else None
-    if source is None:
-        return _microphone(SoundCard(settings.device, array)), array
-    if source.is_dir() or source.suffix in (".db3", ".mcap", ".bag"):
-        from soundrobot.bags.reading import Bag  # Slow to import.
-        from soundrobot.runtime.wiring import wiring
-
-        bag = Bag(source)
-        # A base's driver publishes joint states too, so only a bag with no odometry is a head's.
-        of_a_head = not bag.has(topics.ODOMETRY) and "robot" not in settings.model_fields_set
-        return bag.hearing_inputs(
-            wiring(settings.model_copy(update={"robot": "head"}) if of_a_head else settings)
-        ), array or bag.array()
-    with open_audio(source) as file:
+def _file(path: Path, array: MicrophoneArray | None) -> Iterator[AudioBlock]:
+    with open_audio(path) as file:
         seconds = file.frames // file.samplerate
-    blocks = file_blocks(source, array)
     # On a terminal, the sounds themselves show the progress.
-    return progress(
-        blocks, "Listening", seconds + 1
-    ) if seconds > _LONG_FILE_S and not sys.stdout.isatty() else blocks, array
+    if seconds > _LONG_FILE_S and not sys.stdout.isatty():
+        return progress(file_blocks(path, array), "Listening", seconds + 1)
+    return file_blocks(path, array)
 
 
 def _microphone(card: SoundCard) -> Iterator[AudioBlock]:
@@ -60,8 +60,8 @@ def _microphone(card: SoundCard) -> Iterator[AudioBlock]:
     yield from card.blocks(lambda: time.monotonic() - began_s)
 
 
-def _plotted(hearing: Hearing, inputs: Iterator[AudioBlock | Odometry], path: Path) -> Iterator[Sound]:
-    from soundrobot.runtime.map_plot import MapPlot  # Needs an extra.
+def _plotted(hearing: Hearing, inputs: Inputs, path: Path) -> Iterator[Sound]:
+    from soundrobot.evaluation.map_plot import MapPlot  # Needs an extra.
 
     if hearing.localizer is None:
         raise SoundrobotError("A plot of the sound map needs --array: geometry is never guessed.")

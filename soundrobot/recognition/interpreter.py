@@ -60,13 +60,8 @@ class Interpreter:
             return Sound(start_s, end_s, None, 0.0, None)
         clip, _ = self._audio(min(start_s - _CONTEXT_S, end_s + _CONTEXT_S - _SHORTEST_CLIP_S), end_s + _CONTEXT_S)
         match = self._recognizer.match(clip)
-        return Sound(
-            start_s,
-            end_s,
-            match.sound.label if match.sound else None,
-            match.score,
-            match.sound.command if match.sound else None,
-        )
+        label, command = (match.sound.label, match.sound.command) if match.sound else (None, None)
+        return Sound(start_s, end_s, label, match.score, command, nearest=match.nearest)
 
     def _listen_for_stop(self, now_s: float) -> list[Sound]:
         if not self.trigger.active or now_s - self._looked_s < _SPOT_EVERY_S - CHUNK_S / 2:

@@ -34,6 +34,7 @@ class RecognizerSettings(Settings):
 class Match:
     sound: KnownSound | None
     score: float
+    nearest: tuple[tuple[str, float], ...]
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,13 @@ class Recognizer:
         if probabilities.max() / total >= 0.01:
             total += settings.rival_weight * self._rivals.probabilities(frames).sum()
         score = float(probabilities.max() / total)
-        return Match(self._vocabulary[probabilities.argmax()] if score >= settings.accept_score else None, score)
+        best = np.argsort(-probabilities)[:3]
+        nearest = tuple(
+            (self._vocabulary[index].label, round(float(probabilities[index] / total), 4)) for index in best
+        )
+        return Match(
+            self._vocabulary[probabilities.argmax()] if score >= settings.accept_score else None, score, nearest
+        )
 
     def spot_stop(self, clip: Array) -> Spotted | None:
         """Looks for `stop` anywhere in the clip. Times are from the clip's start."""

@@ -1,5 +1,6 @@
 """Which sounds the robot knows, and what each tells it to do."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +10,7 @@ from pydantic import BeforeValidator, Field
 from soundrobot.core import paths
 from soundrobot.core.commands import STOP, Command
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.core.settings import Settings, load
+from soundrobot.core.settings import Settings, load, validate
 
 MAX_SOUNDS = 500
 _OneOrMany = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
@@ -33,9 +34,17 @@ class KnownSound:
 
 
 def load_vocabulary(name: str | Path) -> list[KnownSound]:
-    """Every vocabulary can stop the robot: one that binds no sound to `stop` gets the word."""
-    path = paths.find(name, "vocabulary", "config/vocabularies", ".yaml")
-    sounds = [_known_sound(label, entry, path) for label, entry in load(_VocabularyFile, path).sounds.items()]
+    """A shipped name, a file, or what `as_text` gave.
+
+    Every vocabulary can stop the robot: one that binds no sound to `stop` gets the word.
+    """
+    path: Path | str = "The recorded vocabulary"
+    if str(name).startswith('{"sounds"'):
+        file = validate(_VocabularyFile, json.loads(str(name)), path)
+    else:
+        path = paths.find(name, "vocabulary", "config/vocabularies", ".yaml")
+        file = load(_VocabularyFile, path)
+    sounds = [_known_sound(label, entry, path) for label, entry in file.sounds.items()]
     if any(sound.command == STOP for sound in sounds):
         return sounds
     if any("stop" in sound.phrases for sound in sounds):
@@ -45,7 +54,14 @@ def load_vocabulary(name: str | Path) -> list[KnownSound]:
     return [*sounds, KnownSound("stop", ("stop",), STOP)]
 
 
-def _known_sound(label: str, entry: _SoundEntry, path: Path) -> KnownSound:
+def as_text(vocabulary: list[KnownSound]) -> str:
+    entries = {
+        each.label: {"words": each.phrases, "command": each.command and str(each.command)} for each in vocabulary
+    }
+    return json.dumps({"sounds": entries})
+
+
+def _known_sound(label: str, entry: _SoundEntry, path: Path | str) -> KnownSound:
     if entry.recordings:
         raise SoundrobotError(f"{path}: '{label}' has recordings, but this release learns only typed words.")
     phrases = tuple(" ".join(words.lower().split()) for words in entry.words if words.strip())

@@ -24,9 +24,7 @@ def check_stack(settings: StackSettings) -> Recognizer:
     ArrayResponse(mounted_array(settings), np.ones(1))
     Policy(settings.model)
     if settings.record:
-        if settings.record.exists():
-            raise SoundrobotError(f"{settings.record} exists, and a bag is never overwritten. Choose another name.")
-        check_writable(settings.record)
+        check_new(settings.record)
     return load_recognizer(settings)
 
 
@@ -53,3 +51,9 @@ def check_writable(path: Path) -> None:
         raise SoundrobotError(f"Cannot write {path}: it is a folder.")
     if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
         raise SoundrobotError(f"Cannot write {path}: the folder {path.parent} is missing or read-only.")
+
+
+def check_new(path: Path) -> None:
+    if path.exists():
+        raise SoundrobotError(f"{path} exists, and a recording is never overwritten. Choose another name.")
+    check_writable(path)

@@ -30,6 +30,11 @@ def audio_from(image: Any) -> AudioBlock:
     return AudioBlock(samples.astype(np.float32) / FULL_SCALE, seconds(image.header.stamp))
 
 
+def to_pcm(samples: Array) -> Array:
+    pcm: Array = np.clip(np.rint(samples * FULL_SCALE), -FULL_SCALE, FULL_SCALE - 1).astype("<i2")
+    return pcm
+
+
 def picture_from(image: Any) -> Callable[[], Array]:
     """Checks the image now, and converts it to RGB only when that is asked for."""
     if image.encoding not in _RGB_CHANNELS:

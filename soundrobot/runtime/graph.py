@@ -8,7 +8,8 @@ from typing import Any
 from soundrobot.runtime import topics
 from soundrobot.runtime.settings import MicrophoneSettings, StackSettings, as_parameters
 
-ROBOT_NODES = ("motor_controller", "policy", "behavior", "localizer", "interpreter", "microphone")
+DECIDING_NODES = ("motor_controller", "policy", "behavior", "localizer", "interpreter")
+ROBOT_NODES = (*DECIDING_NODES, "microphone")
 _ON_THIS_MACHINE = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": "", "ROS_DISCOVERY_SERVER": ""}
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
 
@@ -30,11 +31,12 @@ class NodeSpec:
 
 @dataclass(frozen=True)
 class Graph:
-    """When any node ends, they all do."""
+    """When any node ends, they all do. Only the `lead` ends a run that went well."""
 
     namespace: str
     nodes: tuple[NodeSpec, ...]
     environment: dict[str, str]
+    lead: str | None = None
 
     def commands(self) -> dict[str, list[str]]:
         return {node.name: node.command(self.namespace) for node in self.nodes}
@@ -45,26 +47,31 @@ class Graph:
 
 
 def simulation_graph(settings: StackSettings, namespace: str) -> Graph:
-    """`settings.sim.say` holds files. The namespace and the environment keep the graph away from any real robot."""
-    shared = as_parameters(settings)
-    following, own_clock = {**shared, "use_sim_time": True}, {"/clock": topics.CLOCK.name}
+    """`settings.sim.say` holds files."""
     # The microphone supplies the dry voice, on the wall clock. The robot's own ears are simulated.
     voice = MicrophoneSettings.model_validate(
         {"files": settings.sim.say, "wait_for_cue": bool(settings.sim.say), "mono": True}
     )
     dry = as_parameters(settings.model_copy(update={"microphone": voice}))
-    nodes = [
-        NodeSpec(name, dry, {topics.AUDIO.name: topics.DRY_AUDIO.name})
-        if name == "microphone"
-        else NodeSpec(name, following, own_clock)
-        for name in ROBOT_NODES
-    ]
-    nodes.append(NodeSpec("sim_bridge", shared))
-    if settings.record:
-        nodes.append(NodeSpec("recorder", following, own_clock))
+    return _isolated(
+        settings, namespace, "sim_bridge", NodeSpec("microphone", dry, {topics.AUDIO.name: topics.DRY_AUDIO.name})
+    )
+
+
+def replay_graph(settings: StackSettings, namespace: str) -> Graph:
+    return _isolated(settings, namespace, "player")
+
+
+def _isolated(settings: StackSettings, namespace: str, lead: str, *others: NodeSpec) -> Graph:
+    """The lead keeps the clock. The namespace and the environment keep the graph away from any real robot."""
+    shared = as_parameters(settings)
+    names = (*DECIDING_NODES, *(["recorder"] if settings.record else []))
+    following = [NodeSpec(name, {**shared, "use_sim_time": True}, {"/clock": topics.CLOCK.name}) for name in names]
     # Humble knows only this older switch. Jazzy warns about it.
     humble = {"ROS_LOCALHOST_ONLY": "1"} if topics.is_humble() else {}
-    return Graph(namespace, tuple(nodes), {**ONE_THREAD, **_ON_THIS_MACHINE, **humble})
+    return Graph(
+        namespace, (*following, *others, NodeSpec(lead, shared)), {**ONE_THREAD, **_ON_THIS_MACHINE, **humble}, lead
+    )
 
 
 def robot_graph(settings: StackSettings) -> Graph:

@@ -7,12 +7,15 @@ from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.audio.framing import CHUNK_SAMPLES
 from soundrobot.core.records import AudioBlock, Odometry, Sound
 from soundrobot.core.types import SAMPLE_RATE
+from soundrobot.localization.inference import Prior
 from soundrobot.localization.localizer import Localizer
 from soundrobot.localization.placing import Placing
 from soundrobot.recognition.interpreter import Interpreter
 from soundrobot.recognition.recognizer import Recognizer
 from soundrobot.recognition.vocabulary import load_vocabulary
 from soundrobot.runtime.settings import StackSettings
+
+Inputs = Iterable[AudioBlock | Odometry | Prior]
 
 
 def load_recognizer(settings: StackSettings) -> Recognizer:
@@ -31,13 +34,14 @@ class Hearing:
         self._interpreter = Interpreter(recognizer or load_recognizer(settings), settings.trigger)
         self.localizer = Localizer(array, settings.localizer) if array else None
         self._placing = Placing()
+        self.heard_until_s = 0.0
 
     def on_odometry(self, odometry: Odometry) -> None:
         if self.localizer:
             self.localizer.on_odometry(odometry)
 
     def on_audio(self, block: AudioBlock) -> list[Sound]:
-        sounds = []
+        sounds, self.heard_until_s = [], block.end_s
         # The localizer keeps only so much history, so it must not run far ahead of the interpreter.
         for first in range(0, len(block.samples), 20 * CHUNK_SAMPLES):
             part = AudioBlock(block.samples[first : first + 20 * CHUNK_SAMPLES], block.start_s + first / SAMPLE_RATE)
@@ -52,12 +56,14 @@ class Hearing:
             self.localizer.flush()
         return self._placed(self._interpreter.flush(), 0.0) + self._placed([], math.inf)
 
-    def listen(self, inputs: Iterable[AudioBlock | Odometry]) -> Iterator[Sound]:
+    def listen(self, inputs: Inputs) -> Iterator[Sound]:
         for item in inputs:
             if isinstance(item, Odometry):
                 self.on_odometry(item)
-            else:
+            elif isinstance(item, AudioBlock):
                 yield from self.on_audio(item)
+            elif self.localizer:
+                self.localizer.set_prior(item)
         yield from self.flush()
 
     def _placed(self, sounds: list[Sound], now_s: float) -> list[Sound]:

@@ -10,6 +10,8 @@ def flags(options: Mapping[str, Any], values: Mapping[str, str]) -> list[str]:
     for name, option in options.items():
         if option["switch"]:
             given += [option["flag"]] * is_true(name, values[name])
+        elif values[name] and option["flag"] is None:
+            given.append(values[name])
         elif values[name]:
             parts = values[name].split(",") if option["repeats"] else [values[name]]
             given += [f"{option['flag']}={part.strip()}" for part in parts]

@@ -1,4 +1,7 @@
-"""Gives each simulation a ROS namespace of its own. The launch adapter imports this, so it needs no library."""
+"""Gives each simulation or replay a ROS namespace of its own.
+
+The launch adapter imports this, so it needs no library.
+"""
 
 import errno
 import itertools
@@ -7,10 +10,10 @@ import socket
 _held: list[socket.socket] = []
 
 
-def claim_namespace() -> str:
+def claim_namespace(stem: str) -> str:
     """`sim`, or `sim2` while that is in use, and so on. The claim ends with the process, however that ends."""
     for number in itertools.count(1):
-        name = f"sim{number if number > 1 else ''}"
+        name = f"{stem}{number if number > 1 else ''}"
         claim = socket.socket(socket.AF_UNIX)
         try:
             claim.bind(f"\0soundrobot/{name}")

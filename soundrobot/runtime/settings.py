@@ -1,5 +1,6 @@
 """Every setting of the stack, in one tree."""
 
+import functools
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -48,6 +49,12 @@ class MicrophoneSettings(Settings):
     wait_for_cue: bool = Field(default=False, description="Send each file when its number arrives on `audio/cue`")
 
 
+class BagSettings(Settings):
+    path: Path | None = None
+    renamed: tuple[str, ...] = ()  # Each is OURS=THEIRS
+    audio_format: str | None = None
+
+
 class StackSettings(Settings):
     robot: str = "turtlebot"
     array: str | None = None
@@ -56,6 +63,7 @@ class StackSettings(Settings):
     device: str | None = None
     record: Path | None = None
     microphone: MicrophoneSettings = MicrophoneSettings()
+    bag: BagSettings = BagSettings()
     trigger: TriggerSettings = TriggerSettings()
     recognizer: RecognizerSettings = RecognizerSettings()
     localizer: LocalizerSettings = LocalizerSettings()
@@ -65,17 +73,16 @@ class StackSettings(Settings):
     sim: SimSettings = SimSettings()
 
 
-def resolve(config: Path | None, overrides: Mapping[str, Any]) -> StackSettings:
-    """A file's settings, under `overrides`, whose names are dotted as in `sim.seed`. None overrides nothing."""
-    values = read_yaml(paths.find(config, "config", "config/presets", ".yaml")) if config else {}
-    validate(StackSettings, values, config)
-    for name, value in overrides.items():
-        if value is not None:
+def resolve(config: Path | None, overrides: Mapping[str, Any], base: Mapping[str, Any] | None = None) -> StackSettings:
+    """`base`, under a file's settings, under `overrides`. Names are dotted, as in `sim.seed`. None sets nothing."""
+    from_file = read_yaml(paths.find(config, "config", "config/presets", ".yaml")) if config else {}
+    validate(StackSettings, from_file, config)
+    values: dict[str, Any] = {}
+    for layer in (base or {}, dotted(from_file), overrides):
+        for name, value in layer.items():
             *sections, key = name.split(".")
-            section = values
-            for part in sections:
-                section = section.setdefault(part, {})
-            section[key] = value
+            if value is not None:
+                functools.reduce(lambda section, part: section.setdefault(part, {}), sections, values)[key] = value
     return validate(StackSettings, values, "Settings")
 
 

@@ -36,7 +36,7 @@ def supervise(graph: Graph) -> int:
             signal.signal(number, handler)
     if "recorder" in processes and "recorder" not in ended and processes["recorder"].returncode not in _STOPPED_WELL:
         raise SoundrobotError("The recorder could not close its bag, so the last seconds may be missing.")
-    return 128 + signals[0] if signals else _status(ended)
+    return 128 + signals[0] if signals else _status(ended, graph.lead)
 
 
 def _stop(processes: list[subprocess.Popen[bytes]]) -> None:
@@ -51,9 +51,9 @@ def _stop(processes: list[subprocess.Popen[bytes]]) -> None:
             process.wait()
 
 
-def _status(ended: dict[str, int]) -> int:
+def _status(ended: dict[str, int], lead: str | None) -> int:
     name, status = max(ended.items(), key=lambda item: item[1] != 0)
-    if status == REPORTED_FAULT or (name, status) == ("sim_bridge", 0):
+    if status == REPORTED_FAULT or (name, status) == (lead, 0):
         return status
     how = f"was ended by {signal.Signals(-status).name}" if status < 0 else f"ended with status {status}"
     raise SoundrobotError(f"The node {name} {how}, so the whole graph was stopped.")

@@ -47,6 +47,11 @@ CAMERA_INFO = Topic("camera/camera_info", "sensor_msgs/msg/CameraInfo", depth=1)
 
 CLOCK = Topic("clock", "rosgraph_msgs/msg/Clock", depth=1)
 GROUND_TRUTH = Topic("ground_truth", _TEXT)
+TRUE_SPEECH = Topic("ground_truth/speech", _TEXT)
+TRUE_SCORE = Topic("ground_truth/score", _TEXT)
+ROBOT_DESCRIPTION = Topic("robot_description", _TEXT, depth=1, latched=True)
+TRANSFORMS = Topic("tf", "tf2_msgs/msg/TFMessage")
+RUN_INFO = Topic("run_info", _TEXT, depth=1, latched=True)
 DIAGNOSTICS = Topic("diagnostics", "diagnostic_msgs/msg/DiagnosticArray")
 
 
@@ -63,8 +68,8 @@ def trajectory(controller: str) -> Topic:
     return Topic(f"{controller}/joint_trajectory", "trajectory_msgs/msg/JointTrajectory", depth=1)
 
 
-# Those that every robot has
+# What a bag holds for every robot
 COMMON = (
     *(AUDIO, ARRAY, DRY_AUDIO, CUE, DETECTIONS, INTERPRETED, EVENTS, LISTENING, BEARING, SOURCES, PRIOR, MAP),
-    *(COMMAND, TASK, RESULT, MOTION, CLOCK, GROUND_TRUTH, DIAGNOSTICS),
+    *(COMMAND, TASK, RESULT, MOTION, RUN_INFO, DIAGNOSTICS, GROUND_TRUTH, TRUE_SPEECH, TRUE_SCORE),
 )

@@ -7,7 +7,7 @@ from soundrobot.core.records import Sound, TaskResult
 from soundrobot.core.types import Array
 from soundrobot.runtime.agent import Agent, Decisions
 from soundrobot.runtime.settings import SimSettings
-from soundrobot.sim.referee import Score
+from soundrobot.scoring.outcomes import Score
 from soundrobot.sim.script import Script
 from soundrobot.sim.simulation import Simulation
 from soundrobot.sim.success import Trial

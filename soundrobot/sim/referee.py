@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from soundrobot.core.commands import COME, STOP
 from soundrobot.core.records import STILL, JointTargets, Sound, Task, TaskResult, Velocity
+from soundrobot.scoring.outcomes import Score
 from soundrobot.sim.stage import Stage
 from soundrobot.sim.success import Trial, came_to_talker
 from soundrobot.sim.world import World
@@ -13,17 +14,9 @@ _LONGEST_TASK_S = 60.0
 
 
 @dataclass(frozen=True)
-class Score:
-    label: str | None
-    command: str | None
-    reached: str | None
-    collisions: int
-    reaction_s: float | None
-
-
-@dataclass(frozen=True)
 class Speech:
     start_s: float
+    word_start_s: float
     word_end_s: float
     end_s: float
 

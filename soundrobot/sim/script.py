@@ -5,7 +5,8 @@ import math
 from soundrobot.audio.trigger import PRIMING_S
 from soundrobot.core.types import Array
 from soundrobot.runtime.settings import SimSettings
-from soundrobot.sim.referee import Referee, Score
+from soundrobot.scoring.outcomes import Score
+from soundrobot.sim.referee import Referee, Speech
 from soundrobot.sim.simulation import Simulation
 from soundrobot.sim.success import EPISODE_S, IN_A_ROW_S
 
@@ -26,9 +27,10 @@ class Script:
         """Whether it is time for clip number `scored`."""
         return self.referee is None and not self.over and self._simulation.world.now_s >= self._first_s
 
-    def say(self, clip: Array) -> None:
+    def say(self, clip: Array) -> Speech:
         speech = self._simulation.say(clip)
         self.referee = Referee(self._simulation.world, speech, IN_A_ROW_S if self.scored else EPISODE_S)
+        return speech
 
     def observe(self) -> Score | None:
         """Call after each tick. Gives a clip's score once it is known."""

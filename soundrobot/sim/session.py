@@ -4,20 +4,24 @@ import json
 import math
 import sys
 import time
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
 
 import numpy as np
 
 from soundrobot.control.body import TICK_S, load_body
+from soundrobot.core import paths
 from soundrobot.core.commands import SHAPES
-from soundrobot.core.poses import Pose
 from soundrobot.core.records import AudioBlock, JointTargets, Sound, Task, TaskResult, Velocity
+from soundrobot.recognition.vocabulary import load_vocabulary
 from soundrobot.runtime.reports import describe_result, describe_sound
 from soundrobot.runtime.settings import StackSettings
 from soundrobot.runtime.wiring import mounted_array
+from soundrobot.scoring.labels import Truth
+from soundrobot.scoring.outcomes import GroundTruth, Score
 from soundrobot.sim import layouts
 from soundrobot.sim.bullet import has_display
-from soundrobot.sim.referee import Score
 from soundrobot.sim.script import Script
 from soundrobot.sim.simulation import Simulation, build_world
 from soundrobot.sim.video import TICKS_A_FRAME, Video
@@ -26,17 +30,9 @@ from soundrobot.sim.video import TICKS_A_FRAME, Video
 _LIVE_SNR_DB = 50.0
 
 
-@dataclass(frozen=True)
-class GroundTruth:
-    time_s: float
-    robot: Pose
-    talker: Pose | None
-    objects: dict[str, Pose]
-    collisions: int
-
-
 class Session:
-    def __init__(self, settings: StackSettings) -> None:
+    def __init__(self, settings: StackSettings, publish_truth: Callable[[Truth | Score], None]) -> None:
+        self._publish_truth, self._vocabulary = publish_truth, load_vocabulary(settings.vocabulary)
         self._settings = sim = settings.sim
         rng = np.random.default_rng(sim.seed)
         layout = layouts.open_floor() if sim.scene == "open" else layouts.arena(rng)
@@ -95,7 +91,18 @@ class Session:
         if not self._settings.say:
             self._simulation.speak_live(block.samples.mean(axis=1))
         elif self._script and self._script.wants_clip:
-            self._script.say(block.samples.mean(axis=1))
+            speech, talker = self._script.say(block.samples.mean(axis=1)), self.world.layout.talker
+            azimuth_rad = self.world.pose.step_to(talker).bearing_rad if talker else None
+            word = self._word_in(Path(self._settings.say[self._script.scored]))
+            self._publish_truth(Truth(speech.word_start_s, speech.word_end_s, word, azimuth_rad))
+
+    def _word_in(self, clip: Path) -> str | None:
+        """Known only if the file, or else its folder, is named after a sample word or a word of the vocabulary."""
+        words = {
+            *paths.shipped_names("resource/sounds", ".flac"),
+            *(word for sound in self._vocabulary for word in sound.phrases),
+        }
+        return next((name for name in (clip.stem.lower(), clip.parent.name.lower()) if name in words), None)
 
     def on_sound(self, sound: Sound) -> None:
         self._narrate(describe_sound(sound))
@@ -126,6 +133,7 @@ class Session:
             self._show(f"The video is at {self._settings.video.resolve()}")
 
     def _report(self, score: Score) -> None:
+        self._publish_truth(score)
         if self._settings.json_lines:
             print(json.dumps(asdict(score)), flush=True)
         if score.command is None:

@@ -30,8 +30,8 @@ class Simulation:
 
     def say(self, clip: Array) -> Speech:
         self._voice = self._room.at_speaking_level(clip, self.world.pose)
-        now_s = self.world.now_s
-        return Speech(now_s, now_s + loud_span(clip).stop / SAMPLE_RATE, now_s + len(clip) / SAMPLE_RATE)
+        now_s, word = self.world.now_s, loud_span(clip)
+        return Speech(*(now_s + sample / SAMPLE_RATE for sample in (0, word.start, word.stop, len(clip))))
 
     def speak_live(self, samples: Array) -> None:
         """A real microphone runs on another clock, so a little is kept in hand, and a backlog is dropped."""

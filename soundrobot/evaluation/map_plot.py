@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import Sound
 from soundrobot.core.types import Array
+from soundrobot.evaluation.columns import Columns
 from soundrobot.runtime.checks import check_writable
 
 _MOST_COLUMNS, _MOST_MARKS = 2400, 200
@@ -22,20 +23,11 @@ class MapPlot:
             raise SoundrobotError(f"Cannot write the plot {path}: its name must end in .png, .svg or .pdf.")
         check_writable(path)
         self._path = path
-        self._columns: list[Array] = []
-        self._column_s = 0.1
+        self._columns = Columns(0.1, _MOST_COLUMNS)
         self._marks: list[Sound] = []
 
     def add_map(self, time_s: float, posterior: Array) -> None:
-        # Columns merge as the recording grows, so memory does not.
-        while time_s / self._column_s >= _MOST_COLUMNS:
-            self._columns = [
-                np.max(self._columns[first : first + 2], axis=0) for first in range(0, len(self._columns), 2)
-            ]
-            self._column_s *= 2
-        column = int(max(time_s, 0.0) / self._column_s)
-        self._columns += [posterior] * (column + 1 - len(self._columns))
-        self._columns[column] = np.maximum(self._columns[column], posterior)
+        self._columns.add(time_s, posterior)
 
     def add_sound(self, sound: Sound) -> None:
         if sound.bearing and len(self._marks) < _MOST_MARKS:
@@ -44,8 +36,8 @@ class MapPlot:
     def save(self) -> None:
         figure = Figure(figsize=(9, 4), dpi=110, layout="constrained")
         axes = figure.subplots()
-        columns = np.roll(np.transpose(self._columns or [np.full(360, 1 / 360)]), 180, axis=0)
-        extent = (0.0, columns.shape[1] * self._column_s, -180.5, 179.5)
+        columns = np.roll(self._columns.picture(360), 180, axis=0)
+        extent = (0.0, columns.shape[1] * self._columns.column_s, -180.5, 179.5)
         image = axes.imshow(
             columns.clip(1e-3), "magma", LogNorm(1e-3, 0.2), aspect="auto", origin="lower", extent=extent
         )

@@ -1,0 +1,75 @@
+"""Audio between bags and files."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+from soundrobot.audio.arrays import MicrophoneArray
+from soundrobot.audio.files import file_blocks
+from soundrobot.audio.framing import CHUNK_SAMPLES, STAMP_JITTER_S
+from soundrobot.bags.reading import Bag
+from soundrobot.bags.writing import BagWriter
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.progress import progress
+from soundrobot.core.records import AudioBlock
+from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
+from soundrobot.runtime import topics
+from soundrobot.runtime.checks import check_new
+from soundrobot.runtime.decoding import to_pcm
+
+_LONGEST_FILLED_GAP_S = 600
+
+
+def continuous_audio(bag: Bag) -> Iterator[Array]:
+    """Lost audio becomes silence, so that a time in the file is the same time in the bag."""
+    expected_s, channels = bag.first_block.start_s, bag.first_block.samples.shape[1]
+    for block in bag.audio():
+        gap_s = block.start_s - expected_s
+        if block.samples.shape[1] != channels:
+            bag.storage.lose("Some audio has another number of channels, and was left out.")
+            continue
+        if STAMP_JITTER_S < gap_s < _LONGEST_FILLED_GAP_S:
+            bag.storage.lose("The audio has gaps, which are filled with silence.")
+            yield np.zeros((samples_in(gap_s), channels), np.float32)
+        elif abs(gap_s) > STAMP_JITTER_S:
+            bag.storage.lose("The audio's stamps jump, so later times differ from the bag's.")
+        yield block.samples
+        expected_s = block.end_s
+
+
+def export_audio(bag: Bag, path: Path, start_s: float = 0.0, end_s: float = math.inf) -> float:
+    """Returns how many seconds it wrote."""
+    check_new(path)
+    if path.suffix.lower() not in (".wav", ".flac"):
+        raise SoundrobotError(f"Cannot write {path}: its name must end in .wav or .flac.")
+    if not 0 <= start_s < end_s:
+        raise SoundrobotError(f"The start, {start_s:g} s, must be zero or more, and before the end, {end_s:g} s.")
+    position, first, last = 0, samples_in(start_s), samples_in(min(end_s, 1e9))
+    with soundfile.SoundFile(path, "x", SAMPLE_RATE, bag.first_block.samples.shape[1], "PCM_16") as file:
+        for samples in progress(continuous_audio(bag), "Writing"):
+            file.write(to_pcm(samples[max(0, first - position) : last - position]))
+            position += len(samples)
+            if position >= last:
+                break
+    if position <= first:
+        path.unlink()
+        raise SoundrobotError(
+            f"The bag's audio ends at {position / SAMPLE_RATE:.2f} s, before the start that was asked for."
+        )
+    return (min(position, last) - first) / SAMPLE_RATE
+
+
+def import_audio(source: Path, path: Path, array: MicrophoneArray | None) -> None:
+    check_new(path)
+    next(file_blocks(source, array))
+    with BagWriter(path, "/") as bag:
+        if array:
+            bag.write_record(topics.ARRAY, 0.0, array)
+        for block in progress(file_blocks(source, array), "Writing"):
+            for first in range(0, len(block.samples), CHUNK_SAMPLES):
+                bag.write_audio(
+                    AudioBlock(block.samples[first : first + CHUNK_SAMPLES], block.start_s + first / SAMPLE_RATE)
+                )

@@ -1,0 +1,47 @@
+"""A bag's inputs, for the player to publish."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from soundrobot.bags.reading import Bag
+from soundrobot.bags.rerun import for_array, rerun_array, rerun_settings
+from soundrobot.core.records import AudioBlock
+from soundrobot.runtime import topics
+from soundrobot.runtime.checks import check_stack
+from soundrobot.runtime.settings import BagSettings, StackSettings
+from soundrobot.runtime.topics import Topic
+from soundrobot.runtime.wiring import wiring
+
+
+@dataclass(frozen=True)
+class Input:
+    time_s: float
+    topic: Topic
+    content: AudioBlock | bytes
+
+
+def replay_settings(
+    path: Path, options: BagSettings, config: Path | None, overrides: Mapping[str, Any]
+) -> StackSettings:
+    """Checks everything that a node will load, so that a fault gives one message."""
+    bag = Bag(path, options)
+    source = {"bag.path": path, "bag.renamed": options.renamed, "bag.audio_format": options.audio_format}
+    settings = rerun_settings(bag, config, {**overrides, **source})
+    for_array(bag.first_block, rerun_array(bag, settings), bag)
+    check_stack(settings)
+    return settings
+
+
+def input_topics(settings: StackSettings) -> list[Topic]:
+    """What came from outside the stack. Its own decisions are made anew."""
+    body = wiring(settings)
+    return [topics.AUDIO, body.state, *body.sensors, topics.COMMAND, topics.PRIOR]
+
+
+def inputs(bag: Bag, settings: StackSettings) -> Iterator[Input]:
+    array = rerun_array(bag, settings)
+    for topic, stored, block in bag.with_audio(*input_topics(settings)[1:]):
+        if block or stored.type == topic.type:
+            yield Input(stored.time_s, topic, for_array(block, array, bag) if block else stored.cdr())

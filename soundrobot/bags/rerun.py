@@ -1,0 +1,61 @@
+"""The settings and inputs with which to hear a bag again."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from soundrobot.audio.arrays import MicrophoneArray, load_array
+from soundrobot.bags.reading import Bag
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.records import AudioBlock, Odometry
+from soundrobot.localization.inference import Prior
+from soundrobot.runtime import topics
+from soundrobot.runtime.json_records import from_json
+from soundrobot.runtime.run_info import RunInfo
+from soundrobot.runtime.settings import StackSettings, resolve
+from soundrobot.runtime.wiring import wiring
+
+# These say where that run's sound came from and went to, not how it was heard.
+_OF_THAT_RUN = ("sim", "microphone", "device", "record", "array", "bag")
+
+
+def rerun_settings(bag: Bag, config: Path | None, overrides: Mapping[str, Any]) -> StackSettings:
+    """The recorded settings, under the config file's, under the options."""
+    recorded: dict[str, Any] = {}
+    if info := next(bag.records(topics.RUN_INFO, RunInfo), None):
+        recorded = {name: value for name, value in info.settings.items() if name.split(".")[0] not in _OF_THAT_RUN}
+        recorded["vocabulary"] = info.vocabulary
+    elif bag.name_of(topics.JOINT_STATES) and not bag.name_of(topics.ODOMETRY):
+        # A base's driver publishes joint states too, so only a bag with no odometry is a head's.
+        recorded["robot"] = "head"
+    return resolve(config, overrides, recorded)
+
+
+def rerun_array(bag: Bag, settings: StackSettings) -> MicrophoneArray | None:
+    return load_array(settings.array) if settings.array else bag.array()
+
+
+def for_array(block: AudioBlock, array: MicrophoneArray | None, bag: Bag) -> AudioBlock:
+    """Our own bags already have one column for each microphone. Others have the device's channels."""
+    if array is None or (bag.name_of(topics.ARRAY) and block.samples.shape[1] == len(array.microphones_m)):
+        return block
+    return replace(block, samples=array.pick(block.samples, bag.storage.path))
+
+
+def hearing_inputs(bag: Bag, settings: StackSettings) -> Iterator[AudioBlock | Odometry | Prior]:
+    """Stamped from the first audio sample. Like the nodes, it passes over a malformed message."""
+    body, array, origin_s = wiring(settings), rerun_array(bag, settings), bag.first_block.start_s
+    for topic, stored, block in bag.with_audio(body.state, topics.PRIOR):
+        if block:
+            yield replace(for_array(block, array, bag), start_s=block.start_s - origin_s)
+            continue
+        try:
+            other = (
+                from_json(Prior, stored.message().data) if topic == topics.PRIOR else body.read_state(stored.message())
+            )
+        except SoundrobotError as error:
+            bag.storage.lose(f"Some messages on {stored.topic} were malformed: {error}")
+            continue
+        if other:
+            yield replace(other, stamp_s=other.stamp_s - origin_s) if isinstance(other, Odometry) else other

@@ -1,0 +1,183 @@
+"""A bag's messages, from ROS 1 or 2, sqlite3 or MCAP, whole, split, compressed or damaged."""
+
+import re
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+from rosbags import rosbag1, rosbag2
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+from rosbags.typesys.store import Typestore
+
+from soundrobot.bags.salvage import has_journal, salvage
+from soundrobot.core.errors import SoundrobotError
+
+_MOST_LOSSES = 20
+METADATA = "metadata.yaml"
+SUFFIXES = (".db3", ".mcap", ".bag")
+# As ros-drivers/audio_common defines them
+_AUDIO_TYPES = {
+    "audio_common_msgs/msg/AudioData": "uint8[] data",
+    "audio_common_msgs/msg/AudioDataStamped": "std_msgs/Header header\naudio_common_msgs/AudioData audio",
+    "audio_common_msgs/msg/AudioInfo": (
+        "uint8 channels\nuint32 sample_rate\nstring sample_format\nuint32 bitrate\nstring coding_format"
+    ),
+}
+
+
+@cache
+def _types(ros1: bool) -> Typestore:
+    """Every type that we read is standard. A bag's own definitions may be missing, or beyond rosbags' parser."""
+    types = get_typestore(Stores.ROS1_NOETIC if ros1 else Stores.ROS2_JAZZY)
+    for name, definition in _AUDIO_TYPES.items():
+        types.register(get_types_from_msg(definition, name))
+    return types
+
+
+def is_bag(path: Path) -> bool:
+    """A folder of ROS 1 bags is many bags, and a folder of storage files is one."""
+    if path.is_dir():
+        return (path / METADATA).is_file() or bool(_storage_files(path))
+    return path.suffix.lower() in SUFFIXES
+
+
+@dataclass(frozen=True)
+class Stored:
+    topic: str
+    type: str
+    time_s: float
+    _data: bytes
+    _is_ros1: bool
+
+    def message(self) -> Any:
+        try:
+            types = _types(self._is_ros1)
+            return (types.deserialize_ros1 if self._is_ros1 else types.deserialize_cdr)(self._data, self.type)
+        except Exception as error:  # A damaged message can fail in many ways.
+            raise SoundrobotError(f"A message on {self.topic} is damaged: {error}") from error
+
+    def cdr(self) -> bytes:
+        """As ROS 2 sends it."""
+        return bytes(_types(False).ros1_to_cdr(self._data, self.type) if self._is_ros1 else self._data)
+
+
+class Storage:
+    """`losses` says what the bag should hold but does not. Reading may add to it."""
+
+    def __init__(self, path: Path) -> None:
+        if not path.exists():
+            raise SoundrobotError(f"There is no bag {path}.")
+        if not is_bag(path):
+            raise SoundrobotError(
+                f"Cannot read {path} as a bag: it has no {METADATA}, and no {' or '.join(SUFFIXES)} file."
+            )
+        self.path = path
+        self.losses: list[str] = []
+        self.types: dict[str, str] = {}
+        self._counts: Counter[str] = Counter()
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        metadata = self._metadata()
+        # Given the folder, rosbags silently skips a topic whose QoS differs between the metadata and the storage.
+        # So it gets each storage file, unless it must decompress them.
+        parts = _storage_files(path) if path.is_dir() and not metadata.get("compression_format") else [path]
+        self._parts = [readable for part in parts if (readable := self._survey(part))]
+        if not self._parts:
+            raise SoundrobotError(
+                f"Cannot read {path} as a bag. {' '.join(self.losses) or 'Its storage files are missing.'}"
+            )
+        declared, found = int(metadata.get("message_count", 0)), self._counts.total()
+        if found < declared:
+            self.losses.append(f"Only {found} of the {declared} messages that it declares are there.")
+
+    def read(self, topics: Collection[str]) -> Iterator[Stored]:
+        """In the order recorded."""
+        read = 0
+        for part in self._parts:
+            try:
+                with _open(part) as reader:
+                    connections = [each for each in reader.connections if each.topic in topics]
+                    # No connections would mean all of them.
+                    for connection, time_ns, data in reader.messages(connections) if connections else ():
+                        read += 1
+                        yield Stored(
+                            connection.topic,
+                            connection.msgtype,
+                            time_ns * 1e-9,
+                            data,
+                            isinstance(reader, rosbag1.Reader),
+                        )
+            except SoundrobotError as error:
+                self.lose(str(error))
+        if read < (expected := sum(self._counts[topic] for topic in topics)):
+            self.lose(f"Only {read} of {expected} messages on {', '.join(sorted(topics))} could be read.")
+
+    def _metadata(self) -> dict[str, Any]:
+        if not self.path.is_dir():
+            return {}
+        try:
+            return dict(yaml.safe_load((self.path / METADATA).read_bytes())["rosbag2_bagfile_information"])
+        except (OSError, yaml.YAMLError, KeyError, TypeError, ValueError):
+            self.losses.append("It was not closed, so its last seconds may be missing.")
+            return {}
+
+    def _survey(self, part: Path) -> Path | None:
+        """Notes a part's topics, and gives the path to read it from."""
+        try:
+            return self._note_topics(self._salvaged(part) if has_journal(part) else part)
+        except SoundrobotError as error:
+            self.losses.append(str(error))
+        try:
+            return self._note_topics(self._salvaged(part)) if part.suffix in (".db3", ".mcap") else None
+        except SoundrobotError:
+            return None
+
+    def _note_topics(self, part: Path) -> Path:
+        with _open(part) as reader:
+            for connection in reader.connections:
+                self.types[connection.topic] = connection.msgtype
+                self._counts[connection.topic] += connection.msgcount
+        return part
+
+    def _salvaged(self, part: Path) -> Path:
+        self._scratch = self._scratch or tempfile.TemporaryDirectory()
+        with _as_damage(part):
+            return salvage(part, Path(tempfile.mkdtemp(dir=self._scratch.name)))
+
+    def lose(self, what: str) -> None:
+        if what not in self.losses and len(self.losses) < _MOST_LOSSES:
+            self.losses.append(what)
+
+    def report_losses(self) -> None:
+        for loss in self.losses:
+            print(f"soundrobot: {self.path}: {loss}", file=sys.stderr)
+
+
+@contextmanager
+def _open(part: Path) -> Iterator[rosbag1.Reader | rosbag2.Reader]:
+    with (
+        _as_damage(part),
+        (rosbag1.Reader if part.suffix.lower() == ".bag" and part.is_file() else rosbag2.Reader)(part) as reader,
+    ):
+        yield reader
+
+
+@contextmanager
+def _as_damage(part: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # The errors of rosbags and its storage libraries share no narrower base.
+        raise SoundrobotError(
+            f"{part.name} is damaged or cut short, and is read only up to there ({error})."
+        ) from error
+
+
+def _storage_files(folder: Path) -> list[Path]:
+    files = [path for path in folder.iterdir() if path.suffix in (".db3", ".mcap")]
+    return sorted(files, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(12), path.name))

@@ -1,0 +1,16 @@
+"""What the commands that start a ROS graph share."""
+
+from typing import TYPE_CHECKING
+
+from typer import Exit
+
+if TYPE_CHECKING:
+    from soundrobot.runtime.graph import Graph
+
+
+def run_or_describe(graph: "Graph", describe: bool) -> None:
+    from soundrobot.runtime.supervisor import supervise
+
+    if not describe:
+        raise Exit(supervise(graph))
+    print(graph.description())

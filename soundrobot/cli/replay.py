@@ -1,0 +1,33 @@
+"""`soundrobot replay`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from soundrobot.cli import options
+from soundrobot.cli.graphs import run_or_describe
+
+
+def replay(
+    bag: Annotated[Path, Argument(help="The bag to play.")],
+    array: options.Array = None,
+    vocabulary: options.Vocabulary = None,
+    model: options.Model = None,
+    topic: options.Renamed = None,
+    audio_format: options.AudioFormat = None,
+    record: options.Record = None,
+    config: options.Config = None,
+    describe_graph: options.DescribeGraph = None,
+) -> None:
+    """Play a bag's inputs through the live nodes, away from any real robot."""
+    from soundrobot.bags.playing import replay_settings
+    from soundrobot.runtime.graph import replay_graph
+    from soundrobot.runtime.namespaces import claim_namespace
+    from soundrobot.runtime.settings import BagSettings
+
+    overrides = {"array": array, "vocabulary": vocabulary, "model": model, "record": record}
+    settings = replay_settings(
+        bag, BagSettings(renamed=tuple(topic or ()), audio_format=audio_format), config, overrides
+    )
+    run_or_describe(replay_graph(settings, describe_graph or claim_namespace("replay")), bool(describe_graph))

@@ -1,0 +1,53 @@
+"""`evaluate`, for one bag or a folder of them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from soundrobot.bags.reading import Bag
+from soundrobot.bags.rerun import rerun_settings
+from soundrobot.bags.storage import is_bag
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.evaluation.rehearing import Rehearing, rehear
+from soundrobot.runtime.checks import check_writable
+from soundrobot.runtime.settings import BagSettings
+from soundrobot.scoring.labels import read_labels
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    config: Path | None
+    overrides: Mapping[str, Any]
+    bag_options: BagSettings
+
+    def of(self, path: Path, labels: Path | None, report: Path | None) -> Iterator[Rehearing]:
+        if report and report.suffix.lower() not in (".html", ".htm"):
+            raise SoundrobotError(f"Cannot write the report {report}: its name must end in .html.")
+        if report:
+            check_writable(report)
+        if is_bag(path) or not path.is_dir():
+            yield self._one(path, labels, report)
+            return
+        bags = sorted(child for child in path.iterdir() if is_bag(child))
+        if not bags:
+            raise SoundrobotError(f"{path} is not a bag, and holds none.")
+        if labels:
+            raise SoundrobotError("One label file cannot fit many bags. Put NAME.csv or NAME.txt beside each bag.")
+        for bag in bags:
+            yield self._one(bag, None, report and report.with_stem(f"{report.stem}-{bag.name}"))
+
+    def _one(self, path: Path, labels: Path | None, report_path: Path | None) -> Rehearing:
+        bag = Bag(path, self.bag_options)
+        name = path.resolve().name if path.is_dir() else path.stem
+        beside = (path.resolve().parent / f"{name}{suffix}" for suffix in (".csv", ".txt"))
+        labels = labels or next((file for file in beside if file.is_file()), None)
+        settings, truths = rerun_settings(bag, self.config, self.overrides), read_labels(labels) if labels else None
+        if report_path is None:
+            return rehear(bag, settings, truths)
+        from soundrobot.evaluation.report import Report  # Slow to import.
+
+        report = Report()
+        rehearing = rehear(bag, settings, truths, report.add_map)
+        report.write(report_path, bag, rehearing)
+        return rehearing

@@ -1,0 +1,149 @@
+"""Hears a bag again, and sets the result beside the truth and beside what the robot decided then."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from soundrobot.bags.reading import Bag
+from soundrobot.bags.rerun import hearing_inputs, rerun_array
+from soundrobot.core.angles import wrap
+from soundrobot.core.commands import Command
+from soundrobot.core.progress import progress
+from soundrobot.core.records import Sound, TaskResult
+from soundrobot.core.types import Array
+from soundrobot.recognition.vocabulary import load_vocabulary
+from soundrobot.runtime import topics
+from soundrobot.runtime.hearing import Hearing
+from soundrobot.runtime.json_records import from_json
+from soundrobot.runtime.run_info import RunInfo, run_info
+from soundrobot.runtime.settings import StackSettings
+from soundrobot.scoring.labels import Truth
+from soundrobot.scoring.matching import pair_up
+from soundrobot.scoring.outcomes import Score
+
+Verdict = Literal["right", "missed", "false", "confused", "ignored", "unscored"]
+_Timed = TypeVar("_Timed", Sound, Truth)
+_SAME_TIME_S, _SAME_BEARING_RAD = 0.051, math.radians(1)
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A sound that was heard, one that should have been, or both. A confused command is both missed and false."""
+
+    truth: Truth | None
+    sound: Sound | None
+    verdict: Verdict
+    decided_s: float | None
+
+    @property
+    def span(self) -> Truth | Sound:
+        span = self.sound or self.truth
+        assert span is not None
+        return span
+
+    @property
+    def bearing_error_rad(self) -> float | None:
+        if self.truth is None or self.truth.azimuth_rad is None or self.sound is None or self.sound.bearing is None:
+            return None
+        return abs(wrap(self.sound.bearing.azimuth_rad - self.truth.azimuth_rad))
+
+
+@dataclass(frozen=True)
+class Rehearing:
+    path: Path
+    duration_s: float
+    labelled: bool
+    moments: list[Moment]
+    changes: list[tuple[Sound | None, Sound | None]] | None  # Then and now. None if the bag holds no decisions.
+    results: list[tuple[float, TaskResult]]
+    scores: list[Score]
+    notes: list[str]
+
+
+def rehear(
+    bag: Bag,
+    settings: StackSettings,
+    labels: list[Truth] | None,
+    on_mapped: Callable[[float, Array], None] | None = None,
+) -> Rehearing:
+    """Without `labels`, it scores against the simulator's ground truth, if the bag has that."""
+    hearing, origin_s = Hearing(settings, rerun_array(bag, settings)), bag.first_block.start_s
+    if hearing.localizer:
+        hearing.localizer.on_mapped = on_mapped
+    decided_s = dict.fromkeys(
+        hearing.listen(progress(hearing_inputs(bag, settings), "Listening")), hearing.heard_until_s
+    )
+    if labels is None and bag.name_of(topics.TRUE_SPEECH):
+        labels = [_shifted(truth, origin_s) for truth in bag.records(topics.TRUE_SPEECH, Truth)]
+    commands = {
+        name.casefold(): known.command
+        for known in load_vocabulary(settings.vocabulary)
+        for name in (*known.phrases, known.label)
+    }
+
+    def meant(truth: Truth) -> Command | None:
+        return commands.get(" ".join((truth.label or "").casefold().split()))
+
+    # A key's click beside the word overlaps its label too, so a named sound is the better partner.
+    pairs = pair_up(
+        labels or [], list(decided_s), lambda truth, sound: bool(sound.label) * (1 + (sound.command == meant(truth)))
+    )
+    moments = [
+        Moment(truth, sound, _verdict(meant(truth) if truth else None, sound), decided_s[sound] if sound else None)
+        if labels is not None and (truth is None or truth.label)
+        else Moment(truth, sound, "unscored", decided_s[sound] if sound else None)
+        for truth, sound in pairs
+    ]
+    recorded = [_shifted(sound, origin_s) for sound in bag.records(topics.EVENTS, Sound)]
+    return Rehearing(
+        bag.storage.path,
+        hearing.heard_until_s,
+        labels is not None,
+        moments,
+        _changes(recorded, list(decided_s)) if bag.name_of(topics.EVENTS) or bag.name_of(topics.RUN_INFO) else None,
+        [
+            (stored.time_s - bag.first_arrival_s, from_json(TaskResult, stored.message().data))
+            for _, stored in bag.read(topics.RESULT)
+        ],
+        list(bag.records(topics.TRUE_SCORE, Score)),
+        _notes(bag, settings, hearing, labels or []),
+    )
+
+
+def _shifted(item: _Timed, origin_s: float) -> _Timed:
+    return replace(item, start_s=item.start_s - origin_s, end_s=item.end_s - origin_s)
+
+
+def _verdict(meant: Command | None, sound: Sound | None) -> Verdict:
+    obeyed = sound.command if sound else None
+    if meant is None:
+        return "false" if obeyed else "ignored"
+    return "right" if obeyed == meant else "confused" if obeyed else "missed"
+
+
+def _changes(recorded: list[Sound], heard: list[Sound]) -> list[tuple[Sound | None, Sound | None]]:
+    pairs = pair_up(recorded, heard, lambda then, now: then.label == now.label)
+    return [(then, now) for then, now in pairs if then is None or now is None or not _alike(then, now)]
+
+
+def _alike(then: Sound, now: Sound) -> bool:
+    if then.bearing and now.bearing:
+        same_bearing = abs(wrap(then.bearing.azimuth_rad - now.bearing.azimuth_rad)) <= _SAME_BEARING_RAD
+    else:
+        same_bearing = then.bearing is now.bearing
+    same_time = max(abs(then.start_s - now.start_s), abs(then.end_s - now.end_s)) <= _SAME_TIME_S
+    return same_bearing and same_time and (then.label, then.command) == (now.label, now.command)
+
+
+def _notes(bag: Bag, settings: StackSettings, hearing: Hearing, labels: list[Truth]) -> list[str]:
+    notes = list(bag.storage.losses)
+    then, now = next(bag.records(topics.RUN_INFO, RunInfo), None), run_info(settings)
+    if then and then.encoder_id != now.encoder_id:
+        notes.append(f"It was recorded with the encoder {then.encoder_id}, and is heard with {now.encoder_id}.")
+    if hearing.localizer and hearing.localizer.fault:
+        notes.append(f"There is no bearing, as {hearing.localizer.fault}.")
+    if late := [truth for truth in labels if truth.start_s > hearing.heard_until_s]:
+        notes.append(f"{len(late)} labels start after the audio ends. Times are seconds from its first sample.")
+    return notes

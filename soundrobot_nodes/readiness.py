@@ -1,0 +1,23 @@
+"""Waits until a graph's nodes can all hear each other."""
+
+from collections.abc import Callable, Iterable
+
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+
+from soundrobot.runtime import topics
+from soundrobot_nodes.base import SoundrobotNode
+
+
+class Readiness:
+    """A node reports STALE until each topic that it needs has a publisher."""
+
+    def __init__(self, node: SoundrobotNode, others: Iterable[str], on_ready: Callable[[], None]) -> None:
+        self._awaited = {*others, node.get_name(), *(["recorder"] if node.settings.record else [])}
+        self._on_ready = on_ready
+        node.listen(topics.DIAGNOSTICS, self._on_diagnostics)
+
+    def _on_diagnostics(self, report: DiagnosticArray) -> None:
+        if self._awaited:
+            self._awaited -= {status.name for status in report.status if status.level != DiagnosticStatus.STALE}
+            if not self._awaited:
+                self._on_ready()
