@@ -203,7 +203,10 @@ def test_the_user_can_talk_and_type_to_the_simulation(probe, sound_card):
 
 def test_the_microphone_node_plays_a_file_as_a_sound_card_would(probe, tmp_path):
     soundfile.write(tmp_path / "a.wav", with_noise(spoken("dog")), RATE)
-    nodes = [NodeSpec("interpreter", {}), NodeSpec("microphone", {"microphone.files": [str(tmp_path / "a.wav")]})]
+    nodes = [
+        NodeSpec("interpreter", {}),
+        NodeSpec("microphone", {"microphone.mono": True, "microphone.files": [str(tmp_path / "a.wav")]}),
+    ]
     detections = collect(probe, "/from_file", topics.DETECTIONS)
     processes = [subprocess.Popen(node.command("from_file")) for node in nodes]
     try:
@@ -224,7 +227,7 @@ def test_the_simulated_head_turns_to_the_talker(tmp_path):
 
 def test_a_real_heads_controller_gets_whole_trajectories_and_a_prior_reaches_the_map(probe, tmp_path):
     samples = from_direction(spoken(2, "marvin"), load_array("stereo").microphones_m, 150)
-    soundfile.write(tmp_path / "call.wav", with_noise(samples), RATE)
+    soundfile.write(tmp_path / "call.wav", samples, RATE)
     head = (
         (paths.find("head", "robot", "config/robots", ".yaml")).read_text().replace("[neck_yaw]", "[pitch, neck_yaw]")
     )

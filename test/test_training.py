@@ -89,6 +89,8 @@ def test_an_encoder_trains_and_runs_without_torch(torch, data, tmp_path):
         *(data / "speech_commands").glob("*.txt"),
         *(data / "speech_commands").glob("dog/*"),
         *(data / "speech_commands").glob("_*/pink*"),
+        *(data / "esc50").glob("meta/*"),
+        *(data / "esc50").glob("audio/1-100032*"),
         *(data / "noise").glob("wind.*"),
         next((data / "nsynth").rglob("*-060-*")),
         *(path for chapter in chapters for path in [min(chapter.glob("*-*-*")), *chapter.glob("*.txt")]),
@@ -97,7 +99,8 @@ def test_an_encoder_trains_and_runs_without_torch(torch, data, tmp_path):
         (few / path.relative_to(data)).parent.mkdir(parents=True, exist_ok=True)
         (few / path.relative_to(data)).symlink_to(path.resolve())
     (tmp_path / "tiny.yaml").write_text(
-        "kind: encoder\nsteps: 3\nbatch_size: 8\nshares: {recorded: 0.3, read: 0.3, espeak: 0.3, other: 0.1}\n"
+        "kind: encoder\nbatch_size: 8\n"
+        "stages: [{steps: 3, shares: {recorded: 0.2, read: 0.2, espeak: 0.2, other: 0.2, everyday: 0.2}}]\n"
         "synthesis: {kokoro_voices: none, clips: {espeak: 12}, focus_words: {house: 1}, common_words: 300}"
     )
     ran = soundrobot("train", tmp_path / "tiny.yaml", "--data", few, "--work", tmp_path)

@@ -7,7 +7,7 @@ from soundrobot.bench.run import Run
 from soundrobot.core.commands import STOP
 from soundrobot.core.progress import progress
 from soundrobot.datasets import librispeech
-from soundrobot.datasets.folders import audio_in
+from soundrobot.datasets.esc50 import everyday_sounds
 from soundrobot.datasets.noise import noise_files
 from soundrobot.runtime.hearing import Hearing, load_recognizer
 from soundrobot.scoring.figures import Figure, per_hour
@@ -17,7 +17,7 @@ def measure(run: Run) -> Iterator[Figure]:
     files = [
         *librispeech.utterances(run.data, test=True),
         *noise_files(run.data, test=True),
-        *audio_in(run.data / "esc50"),
+        *everyday_sounds(run.data, test=True),
     ]
     recognizer, commands, hours = load_recognizer(run.settings), [], 0.0
     for path in progress(run.some(files, run.count), "Listening"):

@@ -72,36 +72,17 @@ def rehear(
     hearing, origin_s = Hearing(settings, rerun_array(bag, settings)), bag.first_block.start_s
     if hearing.localizer:
         hearing.localizer.on_mapped = on_mapped
-    decided_s = dict.fromkeys(
-        hearing.listen(progress(hearing_inputs(bag, settings), "Listening")), hearing.heard_until_s
-    )
+    decided_s = {}
+    for sound in hearing.listen(progress(hearing_inputs(bag, settings), "Listening")):
+        decided_s[sound] = hearing.heard_until_s
     if labels is None and bag.name_of(topics.TRUE_SPEECH):
         labels = [_shifted(truth, origin_s) for truth in bag.records(topics.TRUE_SPEECH, Truth)]
-    commands = {
-        name.casefold(): known.command
-        for known in load_vocabulary(settings.vocabulary)
-        for name in (*known.phrases, known.label)
-    }
-
-    def meant(truth: Truth) -> Command | None:
-        return commands.get(" ".join((truth.label or "").casefold().split()))
-
-    # A key's click beside the word overlaps its label too, so a named sound is the better partner.
-    pairs = pair_up(
-        labels or [], list(decided_s), lambda truth, sound: bool(sound.label) * (1 + (sound.command == meant(truth)))
-    )
-    moments = [
-        Moment(truth, sound, _verdict(meant(truth) if truth else None, sound), decided_s[sound] if sound else None)
-        if labels is not None and (truth is None or truth.label)
-        else Moment(truth, sound, "unscored", decided_s[sound] if sound else None)
-        for truth, sound in pairs
-    ]
     recorded = [_shifted(sound, origin_s) for sound in bag.records(topics.EVENTS, Sound)]
     return Rehearing(
         bag.storage.path,
         hearing.heard_until_s,
         labels is not None,
-        moments,
+        _moments(labels, decided_s, settings.vocabulary),
         _changes(recorded, list(decided_s)) if bag.name_of(topics.EVENTS) or bag.name_of(topics.RUN_INFO) else None,
         [
             (stored.time_s - bag.first_arrival_s, from_json(TaskResult, stored.message().data))
@@ -110,6 +91,25 @@ def rehear(
         list(bag.records(topics.TRUE_SCORE, Score)),
         _notes(bag, settings, hearing, labels or []),
     )
+
+
+def _moments(labels: list[Truth] | None, decided_s: dict[Sound, float], vocabulary: str) -> list[Moment]:
+    sounds = load_vocabulary(vocabulary)
+    commands = {name.casefold(): known.command for known in sounds for name in (*known.phrases, known.label)}
+
+    def meant(truth: Truth | None) -> Command | None:
+        return commands.get(" ".join(truth.label.casefold().split())) if truth and truth.label else None
+
+    def agreement(truth: Truth, sound: Sound) -> int:
+        # A key's click beside the word overlaps its label too, so a named sound is the better partner.
+        return bool(sound.label) * (1 + (sound.command == meant(truth)))
+
+    def moment(truth: Truth | None, sound: Sound | None) -> Moment:
+        known = labels is not None and (truth is None or truth.label is not None)
+        verdict = _verdict(meant(truth), sound) if known else "unscored"
+        return Moment(truth, sound, verdict, decided_s[sound] if sound else None)
+
+    return [moment(*pair) for pair in pair_up(labels or [], list(decided_s), agreement)]
 
 
 def _shifted(item: _Timed, origin_s: float) -> _Timed:

@@ -22,10 +22,10 @@ class RecognizerSettings(Settings):
     encoder: str = "encoder"
     accept_score: float = Field(default=0.5, gt=0, lt=1, description="The least score that names a sound")
     rival_weight: float = Field(
-        default=0.1, ge=0, description="How probable another English word is, against one of the vocabulary"
+        default=0.005, ge=0, description="How probable another English word is, against one of the vocabulary"
     )
-    other_probability: float = Field(
-        default=0.002, gt=0, description="How probable it is that a sound is no word at all"
+    chance_per_phoneme: float = Field(
+        default=0.17, gt=0, lt=1, description="That a sound which is no word fits a phoneme"
     )
     spot_stop_score: float = Field(default=0.5, gt=0, le=1, description="The least score for `stop` inside other sound")
 
@@ -55,6 +55,8 @@ class Recognizer:
         spoken = _pronunciations(vocabulary, self._encoder)
         self._known = PhonemeTree(list(spoken))
         self._owners = np.array([vocabulary.index(sound) for sound in spoken.values()])
+        # Noise fits a short word by chance far more easily than a long one.
+        self._chances = np.bincount(self._owners, [settings.chance_per_phoneme ** len(each) for each in spoken])
         self._stops = {phonemes: sound for phonemes, sound in spoken.items() if sound.command == STOP}
         common = dict.fromkeys(itertools.islice(self._encoder.lexicon.values(), _RIVAL_WORDS))
         self._rivals = PhonemeTree([phonemes for phonemes in common if phonemes not in spoken])
@@ -63,7 +65,7 @@ class Recognizer:
         """The score is that of the vocabulary's best sound, even when it is rejected."""
         settings, frames = self._settings, self._encoder.phonemes(clip)
         probabilities = np.bincount(self._owners, self._known.probabilities(frames), len(self._vocabulary))
-        total = probabilities.sum() + settings.other_probability
+        total = probabilities.sum() + self._chances[probabilities.argmax()]
         if probabilities.max() / total >= 0.01:
             total += settings.rival_weight * self._rivals.probabilities(frames).sum()
         score = float(probabilities.max() / total)

@@ -21,12 +21,17 @@ _COSINE_SCALE, _COSINE_MARGIN = 16.0, 0.1
 _LEXICON_WORDS = 40_000
 
 
+class TrainingStage(Settings):
+    steps: int
+    shares: dict[str, float]
+    pace: float = 1.0  # Scales every learning rate
+
+
 class EncoderRecipe(Settings):
     synthesis: SynthesisSettings
-    shares: dict[str, float]
+    stages: tuple[TrainingStage, ...]
     held_back_words: tuple[str, ...] = ()
     features: LogMelSettings = LogMelSettings()
-    steps: int
     batch_size: int = 40
     learning_rate: float = 2e-4
     embedding_weight: float = 0.3
@@ -39,6 +44,7 @@ def train_encoder(recipe: EncoderRecipe, data: Path, work: Path, out: Path, seed
     export_encoder(fit_encoder(recipe, data, work, seed), recipe.features, out)
     return Card(
         f"Turns a sound into English phonemes. It is the encoder of `{BASE_MODEL}` (Radford et al., MIT), fine-tuned.",
+        "ESC-10 (Piczak, CC BY 3.0), folds 1-4, only as sounds that are not speech. "
         "Speech Commands (Warden), LibriSpeech (Panayotov et al.) and NSynth (Engel et al.), all CC BY 4.0, with "
         "word times model-labelled by `facebook/wav2vec2-base-960h`. Noise from the Blanket collection "
         "(gezortenplotz, alex36917 and SDLx, CC BY; ezwa and felix.blume, public domain). Synthetic words from "
@@ -64,7 +70,8 @@ def export_encoder(network: EncoderNetwork, features: LogMelSettings, out: Path)
 
 
 def fit_encoder(recipe: EncoderRecipe, data: Path, work: Path, seed: int) -> EncoderNetwork:
-    batches = SpeechBatches(data, work, recipe.shares, recipe.held_back_words, recipe.features, seed)
+    sources = {source for stage in recipe.stages for source in stage.shares}
+    batches = SpeechBatches(data, work, sources, recipe.held_back_words, recipe.features, seed)
     network, word_centres = EncoderNetwork().train(), nn.Embedding(len(batches.classes), EMBEDDING_SIZE)
     rates: list[tuple[nn.Module, float]] = [
         *((layer, recipe.learning_rate * 0.7**depth) for depth, layer in enumerate(network.layers[:0:-1])),
@@ -72,13 +79,16 @@ def fit_encoder(recipe: EncoderRecipe, data: Path, work: Path, seed: int) -> Enc
         (network.heads, 2e-3),
         (word_centres, 5e-2),
     ]
-    optimization = Optimization(nn.ModuleList([network, word_centres]), rates, recipe.steps, work / "encoder.pt")
-    for _ in optimization:
-        batch = batches.draw(recipe.batch_size)
-        with mixed_precision():
-            log_probabilities, embeddings = network(torch.from_numpy(batch.features))
-        word_loss = _word_loss(embeddings, word_centres.weight, batch)
-        optimization.descend(_phoneme_loss(log_probabilities, batch) + recipe.embedding_weight * word_loss)
+    model = nn.ModuleList([network, word_centres])
+    for number, stage in enumerate(recipe.stages, 1):
+        paced = [(part, rate * stage.pace) for part, rate in rates]
+        optimization = Optimization(model, paced, stage.steps, work / f"encoder-{number}.pt")
+        for _ in optimization:
+            batch = batches.draw(recipe.batch_size, stage.shares)
+            with mixed_precision():
+                log_probabilities, embeddings = network(torch.from_numpy(batch.features))
+            word_loss = _word_loss(embeddings, word_centres.weight, batch)
+            optimization.descend(_phoneme_loss(log_probabilities, batch) + recipe.embedding_weight * word_loss)
     return partly_tuned(network, recipe.fine_tuned_share)
 
 

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import soxr
 
 from soundrobot.audio.features import LogMelSettings
 from soundrobot.audio.files import read_mono
-from soundrobot.audio.levels import loud_span, rms
+from soundrobot.audio.levels import frame_powers, loud_span, rms
 from soundrobot.core.progress import progress
-from soundrobot.core.types import Array, samples_in
+from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
 from soundrobot.datasets import librispeech
+from soundrobot.datasets.esc50 import everyday_sounds
 from soundrobot.datasets.folders import audio_in
 from soundrobot.datasets.noise import noise_files
 from soundrobot.datasets.speech_commands import SpeechCommands
@@ -38,23 +40,23 @@ class Batch:
 
 
 class SpeechBatches:
-    """`shares` names the sources: `recorded`, `read`, `other` (not speech) and each synthesizer."""
+    """The sources are `recorded`, `read`, each synthesizer, and two that are not speech: `other` and `everyday`."""
 
     def __init__(
         self,
         data: Path,
         work: Path,
-        shares: dict[str, float],
+        sources: set[str],
         held_back_words: tuple[str, ...],
         features: LogMelSettings,
         seed: int,
     ) -> None:
         self._rng = np.random.default_rng(seed)
-        self._shares, self._hop = shares, features.hop_samples
+        self._hop = features.hop_samples
         recorded = SpeechCommands(data).training
         files = {
             name: list(synthetic_clips(work / "synthetic", name))
-            for name in shares.keys() - {"recorded", "read", "other"}
+            for name in sorted(sources - {"recorded", "read", "other", "everyday"})
         }
         files["recorded"] = [
             (word, path) for word in recorded if word not in held_back_words for path in recorded[word]
@@ -68,6 +70,9 @@ class SpeechBatches:
         ]
         noises = [read_mono(path) for path in noise_files(data, test=False)]
         self._other = [noises, [read_mono(path)[: samples_in(1)] for path in audio_in(data / "nsynth")]]
+        self._everyday = (
+            [read_mono(path) for path in everyday_sounds(data, test=False)] if "everyday" in sources else []
+        )
         self._augmenter = Augmenter(noises, [speech for speech, _ in self._read], features, self._rng)
         counts = Counter(pronounce(word) for clips in files.values() for word, _ in clips)
         frequent = sorted(sound for sound, count in counts.items() if count >= _FEWEST_CLIPS_OF_A_CLASS)
@@ -76,9 +81,9 @@ class SpeechBatches:
         weights = np.array([max(len(recorded[word]), 100) ** -0.6 for word, _ in files["recorded"]])
         self._recorded_bounds = np.cumsum(weights) / weights.sum()
 
-    def draw(self, size: int) -> Batch:
+    def draw(self, size: int, shares: dict[str, float]) -> Batch:
         frames = int(self._rng.choice(_FRAMES, p=_FRAME_SHARES))
-        sources = self._rng.choice(list(self._shares), size, p=list(self._shares.values()))
+        sources = self._rng.choice(list(shares), size, p=list(shares.values()))
         examples = [self._example(source, frames * self._hop) for source in sources]
         # Synthetic and read words are quicker than a word said alone.
         features = [
@@ -92,6 +97,8 @@ class SpeechBatches:
         rng = self._rng
         if source == "other":
             return self._not_speech(window)
+        if source == "everyday":
+            return self._everyday_sound(window)
         if source == "read":
             return self._read_words(int(window * rng.uniform(0.35, 0.95)))
         word = self._word(source)
@@ -126,6 +133,17 @@ class SpeechBatches:
         length = int(window * self._rng.uniform(0.1, 0.9))
         sound = self._augmenter.excerpt(self._other[self._rng.integers(len(self._other))], length)
         return Speech(sound * np.exp(np.linspace(0, -self._rng.uniform(0, 5), length, dtype=np.float32)), ())
+
+    def _everyday_sound(self, window: int) -> Speech:
+        """Played faster or slower, a few animals stand for many."""
+        rng = self._rng
+        recording, speed = self._everyday[rng.integers(len(self._everyday))], 2 ** rng.triangular(-1.4, 0, 0.8)
+        powers = frame_powers(recording).astype(float) + 1e-12
+        length = int(window * speed * rng.uniform(0.25, 0.9))
+        start = max(
+            0, samples_in(rng.choice(len(powers), p=powers / powers.sum()) / 100) - int(length * rng.uniform(0.1, 0.6))
+        )
+        return Speech(soxr.resample(recording[start : start + length], SAMPLE_RATE * speed, SAMPLE_RATE, "LQ"), ())
 
     def _joined(self, parts: list[Speech]) -> Speech:
         rng = self._rng
