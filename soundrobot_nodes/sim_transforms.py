@@ -1,6 +1,5 @@
 """What RViz needs to draw a simulated robot: its description, and where each link is."""
 
-import importlib.util
 from xml.etree import ElementTree
 
 from geometry_msgs.msg import Transform, TransformStamped, Vector3
@@ -21,7 +20,7 @@ class Transforms:
         self._world, description = world, (paths.shipped_root() / "urdf" / world.urdf).read_text(encoding="utf-8")
         node.advertise(topics.ROBOT_DESCRIPTION).publish(String(data=description))
         self._joints = ElementTree.fromstring(description).findall("joint")
-        self._publisher = node.advertise(topics.TRANSFORMS) if importlib.util.find_spec("tf2_msgs") else None
+        self._publisher = node.advertise(topics.TRANSFORMS) if topics.TRANSFORMS in topics.for_rviz() else None
 
     def publish(self) -> None:
         if self._publisher:

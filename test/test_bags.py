@@ -1,6 +1,7 @@
 import json
 import math
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,10 +15,14 @@ from soundrobot.audio.arrays import load_array
 from soundrobot.bags.audio_files import export_audio, import_audio
 from soundrobot.bags.reading import Bag
 from soundrobot.bags.storage import Storage
+from soundrobot.bags.writing import BagWriter
 from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.poses import Pose
 from soundrobot.evaluation.evaluating import Evaluation
 from soundrobot.evaluation.summary import figures
-from soundrobot.runtime.settings import BagSettings
+from soundrobot.runtime import topics
+from soundrobot.runtime.run_info import run_info
+from soundrobot.runtime.settings import StackSettings
 from soundrobot.scoring.labels import Truth, read_labels
 
 TYPES = get_typestore(Stores.ROS2_JAZZY)
@@ -35,7 +40,7 @@ def talk(tmp_path_factory):
 
 
 def evaluate(path, labels=None, **options):
-    (rehearing,) = Evaluation(None, {}, BagSettings(**options)).of(path, labels, None)
+    (rehearing,) = Evaluation(None, {f"bag.{name}": value for name, value in options.items()}).of(path, labels, None)
     return rehearing
 
 
@@ -73,7 +78,7 @@ def test_wav_to_bag_to_wav_is_exact(tmp_path):
 def test_lost_audio_is_exported_as_silence_and_reported(talk, tmp_path):
     bag = Bag(rewritten(talk, tmp_path / "gappy", keep=lambda time_s: not 2 < time_s < 3))
     assert export_audio(bag, tmp_path / "out.wav") == pytest.approx(soundfile.info(talk.with_suffix(".wav")).duration)
-    assert "gaps" in bag.storage.losses[0]
+    assert evaluate(tmp_path / "gappy").notes == bag.storage.losses == ["The audio has gaps."]
 
 
 def test_commands_are_counted_right_missed_and_false(talk, tmp_path):
@@ -95,6 +100,8 @@ def test_a_folder_of_bags_is_scored_and_gated_together(talk, tmp_path):
         (4, 2),
     ]
     assert (ran.returncode, ran.stderr) == (1, "soundrobot: false commands: 2, where the limit is 1.\n")
+    (tmp_path / "b.txt").unlink()
+    assert "not measured" in soundrobot("evaluate", tmp_path, "--max-false", 9).stderr
 
 
 def test_a_limit_on_what_was_not_measured_fails(talk):
@@ -129,17 +136,45 @@ def test_a_split_bag_is_read_in_order_and_a_missing_part_is_reported(talk, tmp_p
     assert "messages that it declares" in evaluate(tmp_path / "split").notes[0]
 
 
-@pytest.mark.parametrize("plugin", [StoragePlugin.SQLITE3, StoragePlugin.MCAP])
-def test_a_truncated_bag_gives_what_can_be_read_and_says_so(tmp_path, plugin):
+@pytest.mark.parametrize(
+    ("plugin", "compression"),
+    [("SQLITE3", "NONE"), ("SQLITE3", "FILE"), ("SQLITE3", "MESSAGE"), ("MCAP", "NONE"), ("MCAP", "STORAGE")],
+)
+def test_a_truncated_bag_gives_what_can_be_read_and_says_so(tmp_path, plugin, compression):
     soundfile.write(tmp_path / "long.wav", with_noise(spoken("house", 95, "tree")), RATE)
     import_audio(tmp_path / "long.wav", tmp_path / "whole", None)
-    (storage,) = rewritten(tmp_path / "whole", tmp_path / "cut", plugin=plugin).glob("cut.*")
+    (storage,) = rewritten(
+        tmp_path / "whole", tmp_path / "cut", plugin=StoragePlugin[plugin], compression=CompressionMode[compression]
+    ).glob("cut.*")
     storage.write_bytes(damaged := storage.read_bytes()[: storage.stat().st_size * 6 // 10])
     rehearing = evaluate(tmp_path / "cut")
     assert heard(rehearing) == ["house"]
-    assert 25 < rehearing.duration_s < 60
+    assert 54 < rehearing.duration_s < 60
     assert "cut short" in rehearing.notes[0]
     assert storage.read_bytes() == damaged
+
+
+def test_a_bags_own_settings_are_used_until_others_are_given(talk, tmp_path):
+    (tmp_path / "words.yaml").write_text("sounds: {pet: {words: [dog]}, home: {words: [house]}}")
+    info = run_info(StackSettings(vocabulary=str(tmp_path / "words.yaml"), trigger={"start_db": 90}))
+    (tmp_path / "words.yaml").unlink()
+    with BagWriter(tmp_path / "bag", "/") as bag:
+        bag.write_record(topics.RUN_INFO, 0.0, replace(info, settings={**info.settings, "model": "/elsewhere"}))
+        bag.write_record(topics.EVENTS, 0.0, Pose())
+        for block in Bag(talk).audio():
+            bag.write_audio(block)
+    as_recorded = evaluate(tmp_path / "bag")
+    assert heard(as_recorded) == []
+    assert "not a Sound" in as_recorded.notes[0]
+    (tmp_path / "keener.yaml").write_text("trigger: {start_db: 7}")
+    found = json.loads(soundrobot("evaluate", tmp_path / "bag", "--config", tmp_path / "keener.yaml", "--json").stdout)
+    assert [event["label"] for event in found["events"]] == ["home", "pet", None]
+
+
+def test_an_array_with_swapped_channels_mirrors_the_bearings(talk, tmp_path):
+    (tmp_path / "swapped.yaml").write_text("microphones_m: [[0, 0.1, 0], [0, -0.1, 0]]\nchannels: [1, 0]")
+    found = json.loads(soundrobot("evaluate", talk, "--array", tmp_path / "swapped.yaml", "--json").stdout)
+    assert found["events"][0]["azimuth_deg"] == pytest.approx(-25, abs=1)
 
 
 def test_pcm_bytes_need_their_format(tmp_path):
@@ -190,6 +225,8 @@ def test_a_label_file_reads_the_same_however_it_was_saved(tmp_path, text):
         ("start,end,label\n2,1,house", "line 2: '2' to '1'"),
         ("start,end,label,azimuth\n1,2,house,left", "azimuth 'left'"),
         ("start_ms,end_ms,label\n1000,2000,house", "times in seconds"),
+        ("1.2s\t1.7\thouse\n3\t4\tdog", "line 1"),
+        ("start,end,label,azimuth_rad\n1,2,house,1", "in degrees"),
         ("just some words", "needs the columns"),
     ],
 )

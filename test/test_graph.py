@@ -113,7 +113,7 @@ def test_the_run_leaves_a_video_and_says_where(recorded_run):
 
 def test_the_graph_and_the_agent_hear_the_same(recorded_run):
     bag = Bag(recorded_run[0] / "bag")
-    agent, offline = Agent(StackSettings(), Hearing(StackSettings(), bag.array())), []
+    agent, offline = Agent(StackSettings(), Hearing(StackSettings(), bag.array)), []
     for topic, message in bag.messages(topics.AUDIO, topics.ODOMETRY):
         if topic == topics.AUDIO:
             offline += agent.on_audio(audio_from(message), 0.0)
@@ -187,8 +187,8 @@ def test_a_spoken_stop_interrupts_the_task(tmp_path):
     assert "go_to cube: stopped" in ran.stdout
 
 
-def test_the_user_can_talk_and_type_to_the_simulation(probe, sound_card):
-    with simulation() as (run, namespace, _):
+def test_the_user_can_talk_and_type_to_the_simulation(probe, sound_card, tmp_path):
+    with simulation("--record", tmp_path / "bag") as (run, namespace, _):
         sound_card(with_noise(spoken("marvin")))
         assert any("face_sound: done" in line for line in run.stdout)
         typed = probe.create_publisher(String, f"{namespace}/command", 10)
@@ -199,6 +199,7 @@ def test_the_user_can_talk_and_type_to_the_simulation(probe, sound_card):
         typed.publish(String(data="go_to cone"))
         spin_until(probe, lambda: results)
     assert json.loads(results[0].data).items() >= {"command": "go_to cone", "outcome": "done"}.items()
+    assert [message.data for _, message in Bag(tmp_path / "bag").messages(topics.COMMAND)] == ["fly away", "go_to cone"]
 
 
 def test_the_microphone_node_plays_a_file_as_a_sound_card_would(probe, tmp_path):
@@ -302,7 +303,9 @@ def test_a_bag_holds_every_topic_and_its_replay_gives_the_same_events_to_no_real
     original = Bag(recorded_run[0] / "bag")
     silent = (topics.COMMAND, topics.PRIOR)
     expected = [
-        topic for topic in (*topics.COMMON, topics.CAMERA, topics.SCAN, topics.cmd_vel()) if topic not in silent
+        topic
+        for topic in (*topics.COMMON, topics.CAMERA, topics.SCAN, topics.cmd_vel(), *topics.for_rviz())
+        if topic not in silent
     ]
     assert [topic.name for topic in expected if not original.name_of(topic)] == []
     driver = collect(probe, "", topics.cmd_vel())

@@ -25,8 +25,8 @@ _CUT_OFF_WITHIN_DB, _LONGEST_DROP_OUT_S = 12.0, 1.0
 
 
 class TriggerSettings(Settings):
-    start_db: float = Field(default=8.0, gt=0, description="A sound starts this far above the noise floor")
-    hold_db: float = Field(default=5.5, gt=0, description="It lasts while it is this far above the floor")
+    start_db: float = Field(default=7.0, gt=0, description="A sound starts this far above the noise floor")
+    hold_db: float = Field(default=5.0, gt=0, description="It lasts while it is this far above the floor")
     hold_share: float = Field(
         default=0.45, ge=0, lt=1, description="and above this share of its peak, in dB over the floor"
     )

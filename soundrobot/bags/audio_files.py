@@ -32,10 +32,7 @@ def continuous_audio(bag: Bag) -> Iterator[Array]:
             bag.storage.lose("Some audio has another number of channels, and was left out.")
             continue
         if STAMP_JITTER_S < gap_s < _LONGEST_FILLED_GAP_S:
-            bag.storage.lose("The audio has gaps, which are filled with silence.")
             yield np.zeros((samples_in(gap_s), channels), np.float32)
-        elif abs(gap_s) > STAMP_JITTER_S:
-            bag.storage.lose("The audio's stamps jump, so later times differ from the bag's.")
         yield block.samples
         expected_s = block.end_s
 

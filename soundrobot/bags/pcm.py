@@ -14,7 +14,8 @@ from soundrobot.core.types import SAMPLE_RATE
 PCM_TYPES = ("audio_common_msgs/msg/AudioData", "audio_common_msgs/msg/AudioDataStamped")
 INFO_TYPE = "audio_common_msgs/msg/AudioInfo"
 _SAMPLES = {"s16le": ("<i2", 2**15), "s32le": ("<i4", 2**31), "f32le": ("<f4", 1)}
-_LOST_AUDIO_S = 0.5
+# Arrival jitters. Audio was lost if it is late by much, or by a little for long.
+_VERY_LATE_S, _LATE_S, _LONG_S = 0.5, 0.1, 2.0
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class PcmDecoder:
     def __init__(self, pcm: PcmFormat) -> None:
         self._pcm, self._resampler = pcm, soxr.ResampleStream(pcm.rate_hz, SAMPLE_RATE, pcm.channels)
         self._left_over = b""
-        self._next_s = -np.inf
+        self._next_s = self._on_time_s = -np.inf
 
     def decode(self, message: Any, arrived_s: float) -> AudioBlock:
         kind, full_scale = _SAMPLES[self._pcm.sample]
@@ -65,6 +66,9 @@ class PcmDecoder:
         captured, self._left_over = np.frombuffer(data[:whole], kind).reshape(-1, self._pcm.channels), data[whole:]
         began_s = arrived_s - len(captured) / self._pcm.rate_hz
         samples = self._resampler.resample_chunk(np.nan_to_num(captured.astype(np.float32) / full_scale))
-        block = AudioBlock(samples, began_s if began_s - self._next_s > _LOST_AUDIO_S else self._next_s)
+        late_s = began_s - self._next_s - self._resampler.delay() / SAMPLE_RATE
+        lost = late_s > _VERY_LATE_S or (late_s > _LATE_S and arrived_s - self._on_time_s > _LONG_S)
+        self._on_time_s = arrived_s if lost or late_s <= _LATE_S else self._on_time_s
+        block = AudioBlock(samples, began_s if lost else self._next_s)
         self._next_s = block.end_s
         return block

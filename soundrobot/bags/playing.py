@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from soundrobot.bags.reading import Bag
-from soundrobot.bags.rerun import for_array, rerun_array, rerun_settings
+from soundrobot.bags.rerun import for_array, open_bag, rerun_array, rerun_settings
 from soundrobot.core.records import AudioBlock
 from soundrobot.runtime import topics
 from soundrobot.runtime.checks import check_stack
-from soundrobot.runtime.settings import BagSettings, StackSettings
+from soundrobot.runtime.settings import StackSettings
 from soundrobot.runtime.topics import Topic
 from soundrobot.runtime.wiring import wiring
 
@@ -22,13 +22,10 @@ class Input:
     content: AudioBlock | bytes
 
 
-def replay_settings(
-    path: Path, options: BagSettings, config: Path | None, overrides: Mapping[str, Any]
-) -> StackSettings:
+def replay_settings(path: Path, config: Path | None, overrides: Mapping[str, Any]) -> StackSettings:
     """Checks everything that a node will load, so that a fault gives one message."""
-    bag = Bag(path, options)
-    source = {"bag.path": path, "bag.renamed": options.renamed, "bag.audio_format": options.audio_format}
-    settings = rerun_settings(bag, config, {**overrides, **source})
+    bag = open_bag(path, config, overrides)
+    settings = rerun_settings(bag, config, {**overrides, "bag.path": path})
     for_array(bag.first_block, rerun_array(bag, settings), bag)
     check_stack(settings)
     return settings
@@ -37,11 +34,14 @@ def replay_settings(
 def input_topics(settings: StackSettings) -> list[Topic]:
     """What came from outside the stack. Its own decisions are made anew."""
     body = wiring(settings)
-    return [topics.AUDIO, body.state, *body.sensors, topics.COMMAND, topics.PRIOR]
+    return [topics.AUDIO, body.state, *body.sensors, topics.COMMAND, topics.PRIOR, *topics.for_rviz()]
 
 
 def inputs(bag: Bag, settings: StackSettings) -> Iterator[Input]:
     array = rerun_array(bag, settings)
     for topic, stored, block in bag.with_audio(*input_topics(settings)[1:]):
-        if block or stored.type == topic.type:
-            yield Input(stored.time_s, topic, for_array(block, array, bag) if block else stored.cdr())
+        if block:
+            yield Input(stored.time_s, topic, for_array(block, array, bag))
+            continue
+        with bag.tolerating(stored):
+            yield Input(stored.time_s, topic, stored.cdr())

@@ -1,11 +1,13 @@
 """A bag as this stack's topics, whatever names and namespace it was recorded with."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 from soundrobot.audio.arrays import MicrophoneArray
+from soundrobot.audio.framing import STAMP_JITTER_S
 from soundrobot.bags.pcm import INFO_TYPE, PCM_TYPES, PcmDecoder, PcmFormat
 from soundrobot.bags.storage import Storage, Stored
 from soundrobot.core.errors import SoundrobotError
@@ -36,7 +38,7 @@ class Bag:
         types = self.storage.types
         if topic.name in self._renamed:
             return self._renamed[topic.name]
-        if self._prefix + topic.name in types:
+        if types.get(self._prefix + topic.name) == topic.type:
             return self._prefix + topic.name
         alike = [name for name, kind in types.items() if kind == topic.type and topic in _KNOWN_BY_TYPE]
         return alike[0] if len(alike) == 1 else None
@@ -46,19 +48,31 @@ class Bag:
         return ((by_name[stored.topic], stored) for stored in self.storage.read(by_name))
 
     def with_audio(self, *others: Topic) -> Iterator[tuple[Topic, Stored, AudioBlock | None]]:
-        """Audio comes decoded. A block that cannot be is left out, and counted as a loss."""
-        decoder = PcmDecoder(self._pcm) if self._pcm else None
+        """Audio comes decoded. What is malformed or missing in it is noted as a loss."""
+        decoder, expected_s = PcmDecoder(self._pcm) if self._pcm else None, None
         for topic, stored in self.read(topics.AUDIO, *others):
             if topic != topics.AUDIO:
                 yield topic, stored, None
                 continue
-            try:
+            with self.tolerating(stored):
                 block = decoder.decode(stored.message(), stored.time_s) if decoder else audio_from(stored.message())
-            except SoundrobotError as error:
-                self.storage.lose(f"Some audio was malformed: {error}")
-                continue
-            if len(block.samples):
-                yield topic, stored, block
+                if expected_s is not None and abs(block.start_s - expected_s) > STAMP_JITTER_S:
+                    self.storage.lose(
+                        "The audio has gaps."
+                        if block.start_s > expected_s
+                        else "The audio's stamps jump back, so times overlap."
+                    )
+                expected_s = block.end_s
+                if len(block.samples):
+                    yield topic, stored, block
+
+    @contextmanager
+    def tolerating(self, stored: Stored) -> Iterator[None]:
+        """Like the nodes, passes over a malformed message, and says so."""
+        try:
+            yield
+        except SoundrobotError as error:
+            self.storage.lose(f"Some messages on {stored.topic} were left out: {error}")
 
     def audio(self) -> Iterator[AudioBlock]:
         return (block for _, _, block in self.with_audio() if block)
@@ -83,8 +97,17 @@ class Bag:
         return ((topic, stored.message()) for topic, stored in self.read(*wanted))
 
     def records(self, topic: Topic, kind: type[Record]) -> Iterator[Record]:
-        return (from_json(kind, message.data) for _, message in self.messages(topic))
+        return (record for _, record in self._records(topic, kind))
 
+    def timed_records(self, topic: Topic, kind: type[Record]) -> Iterator[tuple[float, Record]]:
+        return ((time_s - self.first_arrival_s, record) for time_s, record in self._records(topic, kind))
+
+    def _records(self, topic: Topic, kind: type[Record]) -> Iterator[tuple[float, Record]]:
+        for _, stored in self.read(topic):
+            with self.tolerating(stored):
+                yield stored.time_s, from_json(kind, stored.message().data)
+
+    @cached_property
     def array(self) -> MicrophoneArray | None:
         return next(self.records(topics.ARRAY, MicrophoneArray), None)
 

@@ -20,12 +20,15 @@ from soundrobot.runtime.wiring import wiring
 _OF_THAT_RUN = ("sim", "microphone", "device", "record", "array", "bag")
 
 
+def open_bag(path: Path, config: Path | None, overrides: Mapping[str, Any]) -> Bag:
+    return Bag(path, resolve(config, overrides).bag)
+
+
 def rerun_settings(bag: Bag, config: Path | None, overrides: Mapping[str, Any]) -> StackSettings:
     """The recorded settings, under the config file's, under the options."""
     recorded: dict[str, Any] = {}
     if info := next(bag.records(topics.RUN_INFO, RunInfo), None):
         recorded = {name: value for name, value in info.settings.items() if name.split(".")[0] not in _OF_THAT_RUN}
-        recorded["vocabulary"] = info.vocabulary
     elif bag.name_of(topics.JOINT_STATES) and not bag.name_of(topics.ODOMETRY):
         # A base's driver publishes joint states too, so only a bag with no odometry is a head's.
         recorded["robot"] = "head"
@@ -33,29 +36,34 @@ def rerun_settings(bag: Bag, config: Path | None, overrides: Mapping[str, Any]) 
 
 
 def rerun_array(bag: Bag, settings: StackSettings) -> MicrophoneArray | None:
-    return load_array(settings.array) if settings.array else bag.array()
+    return load_array(settings.array) if settings.array else bag.array
 
 
 def for_array(block: AudioBlock, array: MicrophoneArray | None, bag: Bag) -> AudioBlock:
-    """Our own bags already have one column for each microphone. Others have the device's channels."""
-    if array is None or (bag.name_of(topics.ARRAY) and block.samples.shape[1] == len(array.microphones_m)):
+    """Our own bags have a column for each microphone of the recorded array. Others have the device's channels."""
+    recorded = bag.array
+    if array is None or array == recorded:
         return block
-    return replace(block, samples=array.pick(block.samples, bag.storage.path))
+    if recorded is None or (array.channels is None and len(array.microphones_m) == len(recorded.microphones_m)):
+        return replace(block, samples=array.pick(block.samples, bag.storage.path))
+    if not set(array.device_channels) <= set(recorded.device_channels):
+        raise SoundrobotError(
+            f"The array needs the channels {array.device_channels}, but the bag has {recorded.device_channels}."
+        )
+    return replace(
+        block, samples=block.samples[:, [recorded.device_channels.index(each) for each in array.device_channels]]
+    )
 
 
 def hearing_inputs(bag: Bag, settings: StackSettings) -> Iterator[AudioBlock | Odometry | Prior]:
-    """Stamped from the first audio sample. Like the nodes, it passes over a malformed message."""
+    """Stamped from the first audio sample."""
     body, array, origin_s = wiring(settings), rerun_array(bag, settings), bag.first_block.start_s
     for topic, stored, block in bag.with_audio(body.state, topics.PRIOR):
         if block:
             yield replace(for_array(block, array, bag), start_s=block.start_s - origin_s)
             continue
-        try:
-            other = (
-                from_json(Prior, stored.message().data) if topic == topics.PRIOR else body.read_state(stored.message())
-            )
-        except SoundrobotError as error:
-            bag.storage.lose(f"Some messages on {stored.topic} were malformed: {error}")
-            continue
-        if other:
-            yield replace(other, stamp_s=other.stamp_s - origin_s) if isinstance(other, Odometry) else other
+        with bag.tolerating(stored):
+            if topic == topics.PRIOR:
+                yield from_json(Prior, stored.message().data)
+            elif odometry := body.read_state(stored.message()):
+                yield replace(odometry, stamp_s=odometry.stamp_s - origin_s)

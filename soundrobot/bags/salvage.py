@@ -1,13 +1,21 @@
 """Copies what can still be read of a storage file that a crash or a full disk cut short."""
 
 import contextlib
+import io
 import shutil
 import sqlite3
 import struct
+from collections.abc import Iterable
 from pathlib import Path
+from typing import BinaryIO
+
+import zstandard
+
+from soundrobot.bags.sqlite_pages import message_rows
 
 _MCAP_MAGIC = b"\x89MCAP0\r\n"
-_MCAP_DATA_END, _MCAP_FOOTER = 0x0F, 0x02
+_MCAP_CHUNK, _MCAP_DATA_END, _MCAP_FOOTER = 0x06, 0x0F, 0x02
+_LARGEST_RECORD_BYTES = 2**30
 _SQLITE_TABLES = ("schema", "topics", "message_definitions", "messages")
 
 
@@ -26,26 +34,45 @@ def salvage(storage: Path, folder: Path) -> Path:
     return repaired
 
 
+def unpack(source: BinaryIO, target: BinaryIO) -> None:
+    """Zstandard, as far as it goes. The storage's reader then finds what is missing."""
+    with contextlib.suppress(zstandard.ZstdError):
+        zstandard.ZstdDecompressor().copy_stream(source, target)
+
+
 def _journals(storage: Path) -> list[Path]:
     return [storage.with_name(storage.name + ending) for ending in ("-journal", "-wal")]
 
 
 def _salvage_mcap(storage: Path, repaired: Path) -> None:
-    """Keeps every whole record, and ends the file with no index."""
-    shutil.copyfile(storage, repaired)
-    size, end = storage.stat().st_size, len(_MCAP_MAGIC)
-    with repaired.open("r+b") as file:
-        while end + 9 <= size:
-            file.seek(end)
-            kind, length = struct.unpack("<BQ", file.read(9))
-            if kind in (0, _MCAP_DATA_END) or end + 9 + length > size:
-                break
-            end += 9 + length
-        file.seek(end)
-        file.truncate()
-        file.write(
+    """Keeps every whole record, also those in a chunk that is cut, and ends the file with no index."""
+    with storage.open("rb") as source, repaired.open("wb") as target:
+        target.write(source.read(len(_MCAP_MAGIC)))
+        kind, rest = _copy_records(source, target)
+        if kind == _MCAP_CHUNK and len(rest) > 32:
+            (name_length,) = struct.unpack_from("<I", rest, 28)
+            compression, records = rest[32 : 32 + name_length], io.BytesIO(rest[40 + name_length :])
+            if compression == b"zstd":
+                packed, records = records, io.BytesIO()
+                unpack(packed, records)
+                records.seek(0)
+            if compression in (b"", b"zstd"):
+                _copy_records(records, target)
+        target.write(
             struct.pack("<BQI", _MCAP_DATA_END, 4, 0) + struct.pack("<BQQQI", _MCAP_FOOTER, 20, 0, 0, 0) + _MCAP_MAGIC
         )
+
+
+def _copy_records(source: BinaryIO, target: BinaryIO) -> tuple[int, bytes]:
+    """Returns the kind of the record that is cut, and what there is of it."""
+    while len(head := source.read(9)) == 9:
+        kind, length = struct.unpack("<BQ", head)
+        if kind in (0, _MCAP_DATA_END) or length > _LARGEST_RECORD_BYTES:
+            break
+        if len(body := source.read(length)) < length:
+            return kind, body
+        target.write(head + body)
+    return 0, b""
 
 
 def _salvage_sqlite(storage: Path, damaged: Path, repaired: Path) -> None:
@@ -58,9 +85,15 @@ def _salvage_sqlite(storage: Path, damaged: Path, repaired: Path) -> None:
         for table, definition in old.execute("SELECT name, sql FROM sqlite_master WHERE type = 'table'").fetchall():
             if table in _SQLITE_TABLES:
                 new.execute(definition)
-                with contextlib.suppress(sqlite3.DatabaseError):
-                    for row in old.execute(f"SELECT * FROM {table}"):
-                        new.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+                try:
+                    _insert(new, table, old.execute(f"SELECT * FROM {table}"))
+                except sqlite3.DatabaseError:
+                    _insert(new, table, message_rows(damaged) if table == "messages" else ())
         new.execute("CREATE INDEX timestamp_idx ON messages (timestamp)")
         new.commit()
     damaged.unlink()
+
+
+def _insert(database: sqlite3.Connection, table: str, rows: Iterable[tuple[object, ...]]) -> None:
+    for row in rows:
+        database.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})", row)

@@ -12,16 +12,17 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+import zstandard
 from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
-from soundrobot.bags.salvage import has_journal, salvage
+from soundrobot.bags import SUFFIXES
+from soundrobot.bags.salvage import has_journal, salvage, unpack
 from soundrobot.core.errors import SoundrobotError
 
 _MOST_LOSSES = 20
 METADATA = "metadata.yaml"
-SUFFIXES = (".db3", ".mcap", ".bag")
 # As ros-drivers/audio_common defines them
 _AUDIO_TYPES = {
     "audio_common_msgs/msg/AudioData": "uint8[] data",
@@ -42,10 +43,11 @@ def _types(ros1: bool) -> Typestore:
 
 
 def is_bag(path: Path) -> bool:
-    """A folder of ROS 1 bags is many bags, and a folder of storage files is one."""
-    if path.is_dir():
-        return (path / METADATA).is_file() or bool(_storage_files(path))
-    return path.suffix.lower() in SUFFIXES
+    """A folder with no metadata is one bag if its storage files are the numbered parts of one recording."""
+    if not path.is_dir():
+        return path.suffix.lower() in SUFFIXES
+    stems = {re.sub(r"_\d+$", "", file.name.split(".")[0]) for file in _storage_files(path)}
+    return (path / METADATA).is_file() or len(stems) == 1
 
 
 @dataclass(frozen=True)
@@ -57,15 +59,25 @@ class Stored:
     _is_ros1: bool
 
     def message(self) -> Any:
-        try:
-            types = _types(self._is_ros1)
-            return (types.deserialize_ros1 if self._is_ros1 else types.deserialize_cdr)(self._data, self.type)
-        except Exception as error:  # A damaged message can fail in many ways.
-            raise SoundrobotError(f"A message on {self.topic} is damaged: {error}") from error
+        types = _types(self._is_ros1)
+        with self._as_damage():
+            return (types.deserialize_ros1 if self._is_ros1 else types.deserialize_cdr)(self._bytes(), self.type)
 
     def cdr(self) -> bytes:
         """As ROS 2 sends it."""
-        return bytes(_types(False).ros1_to_cdr(self._data, self.type) if self._is_ros1 else self._data)
+        with self._as_damage():
+            return bytes(_types(False).ros1_to_cdr(self._data, self.type) if self._is_ros1 else self._bytes())
+
+    def _bytes(self) -> bytes:
+        compressed = not self._is_ros1 and self._data[:4] == zstandard.FRAME_HEADER
+        return zstandard.ZstdDecompressor().decompressobj().decompress(self._data) if compressed else self._data
+
+    @contextmanager
+    def _as_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # A damaged message can fail in many ways.
+            raise SoundrobotError(f"A message on {self.topic} is damaged: {error}") from error
 
 
 class Storage:
@@ -83,17 +95,15 @@ class Storage:
         self.types: dict[str, str] = {}
         self._counts: Counter[str] = Counter()
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
-        metadata = self._metadata()
+        declared = self._declared_messages()
         # Given the folder, rosbags silently skips a topic whose QoS differs between the metadata and the storage.
-        # So it gets each storage file, unless it must decompress them.
-        parts = _storage_files(path) if path.is_dir() and not metadata.get("compression_format") else [path]
+        parts = [self._unpacked(file) for file in _storage_files(path)] if path.is_dir() else [path]
         self._parts = [readable for part in parts if (readable := self._survey(part))]
         if not self._parts:
             raise SoundrobotError(
                 f"Cannot read {path} as a bag. {' '.join(self.losses) or 'Its storage files are missing.'}"
             )
-        declared, found = int(metadata.get("message_count", 0)), self._counts.total()
-        if found < declared:
+        if (found := self._counts.total()) < declared:
             self.losses.append(f"Only {found} of the {declared} messages that it declares are there.")
 
     def read(self, topics: Collection[str]) -> Iterator[Stored]:
@@ -118,14 +128,24 @@ class Storage:
         if read < (expected := sum(self._counts[topic] for topic in topics)):
             self.lose(f"Only {read} of {expected} messages on {', '.join(sorted(topics))} could be read.")
 
-    def _metadata(self) -> dict[str, Any]:
+    def _declared_messages(self) -> int:
         if not self.path.is_dir():
-            return {}
+            return 0
         try:
-            return dict(yaml.safe_load((self.path / METADATA).read_bytes())["rosbag2_bagfile_information"])
+            return int(
+                yaml.safe_load((self.path / METADATA).read_bytes())["rosbag2_bagfile_information"]["message_count"]
+            )
         except (OSError, yaml.YAMLError, KeyError, TypeError, ValueError):
             self.losses.append("It was not closed, so its last seconds may be missing.")
-            return {}
+            return 0
+
+    def _unpacked(self, file: Path) -> Path:
+        if file.suffix != ".zstd":
+            return file
+        unpacked = self._new_folder() / file.stem
+        with file.open("rb") as source, unpacked.open("wb") as target:
+            unpack(source, target)
+        return unpacked
 
     def _survey(self, part: Path) -> Path | None:
         """Notes a part's topics, and gives the path to read it from."""
@@ -146,9 +166,12 @@ class Storage:
         return part
 
     def _salvaged(self, part: Path) -> Path:
-        self._scratch = self._scratch or tempfile.TemporaryDirectory()
         with _as_damage(part):
-            return salvage(part, Path(tempfile.mkdtemp(dir=self._scratch.name)))
+            return salvage(part, self._new_folder())
+
+    def _new_folder(self) -> Path:
+        self._scratch = self._scratch or tempfile.TemporaryDirectory()
+        return Path(tempfile.mkdtemp(dir=self._scratch.name))
 
     def lose(self, what: str) -> None:
         if what not in self.losses and len(self.losses) < _MOST_LOSSES:
@@ -179,5 +202,5 @@ def _as_damage(part: Path) -> Iterator[None]:
 
 
 def _storage_files(folder: Path) -> list[Path]:
-    files = [path for path in folder.iterdir() if path.suffix in (".db3", ".mcap")]
+    files = [path for path in folder.iterdir() if path.name.removesuffix(".zstd").endswith((".db3", ".mcap"))]
     return sorted(files, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(12), path.name))

@@ -39,7 +39,7 @@ def measure(run: Run) -> Iterator[Figure]:
             errors["soundrobot"].append(scenes.error_deg(bearing.azimuth_rad if bearing else None, truth_rad))
             claims += [(bearing.confidence, errors["soundrobot"][-1] <= CONFIDENT_WITHIN_DEG)] if bearing else []
             for name, peer in peers.items():
-                errors[name].append(scenes.error_deg(peer.of_word(scene, word), truth_rad))
+                errors[name].append(scenes.error_deg(peer.of_word(scene, word.span), truth_rad))
         for name, values in errors.items():
             yield from scenes.error_figures(f"{case}, {name}", values)
     for name, group in {

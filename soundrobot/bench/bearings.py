@@ -47,7 +47,7 @@ def measure(run: Run) -> Iterator[Figure]:
                     )
                     errors[name].append(scenes.error_deg(bearing.azimuth_rad if bearing else None, truth_rad))
                 for name, peer in peers.items():
-                    errors[name].append(scenes.error_deg(peer.of_word(scene, word), truth_rad))
+                    errors[name].append(scenes.error_deg(peer.of_word(scene, word.span), truth_rad))
             for name, values in errors.items():
                 yield from scenes.error_figures(f"{name} at {snr_db} dB", values)
             yield rate(f"Missed or doubled at {snr_db} dB", (value == scenes.MISSED_DEG for value in errors["Sphere"]))

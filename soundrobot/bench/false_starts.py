@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from soundrobot.audio.files import file_blocks, open_audio
+from soundrobot.audio.files import file_blocks
 from soundrobot.bench.run import Run
 from soundrobot.core.commands import STOP
 from soundrobot.core.progress import progress
@@ -14,16 +14,17 @@ from soundrobot.scoring.figures import Figure, per_hour
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    files = [
+    test = [
         *librispeech.utterances(run.data, test=True),
         *noise_files(run.data, test=True),
-        *everyday_sounds(run.data, test=True),
+        *everyday_sounds(run.data, "test"),
     ]
-    recognizer, commands, hours = load_recognizer(run.settings), [], 0.0
-    for path in progress(run.some(files, run.count), "Listening"):
-        sounds = Hearing(run.settings, recognizer=recognizer).listen(file_blocks(path, None))
-        commands += [sound.command for sound in sounds if sound.command]
-        with open_audio(path) as file:
-            hours += file.frames / file.samplerate / 3600
-    yield per_hour("False starts", len(commands) - commands.count(STOP), hours)
-    yield per_hour("False stops", commands.count(STOP), hours)
+    recognizer = load_recognizer(run.settings)
+    for case, files in (("", test), (" on other everyday sounds", everyday_sounds(run.data, "tuning"))):
+        commands, hours = [], 0.0
+        for path in progress(run.some(files, run.count), "Listening"):
+            hearing = Hearing(run.settings, recognizer=recognizer)
+            commands += [sound.command for sound in hearing.listen(file_blocks(path, None)) if sound.command]
+            hours += hearing.heard_until_s / 3600
+        yield per_hour(f"False starts{case}", len(commands) - commands.count(STOP), hours)
+        yield per_hour(f"False stops{case}", commands.count(STOP), hours)

@@ -1,6 +1,7 @@
 """Speech in simulated rooms, for the bearing benchmarks. Nothing here uses the localizer's steering model."""
 
 import math
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -62,30 +63,40 @@ def pink(spectra: Array) -> Array:
     return np.fft.irfft(spectra / np.sqrt(np.maximum(frequencies_hz, 100))[:, None], axis=0)
 
 
-def word_scene(path: Path, response: Array, noise: Array, snr_db: float) -> tuple[Array, slice]:
+@dataclass(frozen=True)
+class Word:
+    span: slice
+    # In a noisy clip the span takes in the other sounds too, so it is the core that must be reported once.
+    core: slice
+
+    @classmethod
+    def of(cls, clip: Array) -> "Word":
+        return cls(word_in(clip, 25), word_in(clip, 15))
+
+
+def word_scene(path: Path, response: Array, noise: Array, snr_db: float) -> tuple[Array, Word]:
     """Three seconds with a word in the middle, and where the word is."""
     clip = np.pad(read_mono(path), (SAMPLE_RATE, 2 * SAMPLE_RATE))[:SCENE_SAMPLES]
-    scene, word = fftconvolve(clip[:, None], response, axes=0)[:SCENE_SAMPLES], word_in(clip)
-    return scene + noise_at(noise, snr_db, rms(scene[word])), word
+    scene, word = fftconvolve(clip[:, None], response, axes=0)[:SCENE_SAMPLES], Word.of(clip)
+    return scene + noise_at(noise, snr_db, rms(scene[word.span])), word
 
 
-def sound_of_word(sounds: list[Sound], word: slice) -> Sound | None:
+def sound_of_word(sounds: list[Sound], word: Word) -> Sound | None:
     """None if the word was missed, or reported twice."""
-    during = [
-        each for each in sounds if each.start_s < word.stop / SAMPLE_RATE and each.end_s > word.start / SAMPLE_RATE
-    ]
+    start_s, end_s = word.core.start / SAMPLE_RATE, word.core.stop / SAMPLE_RATE
+    during = [sound for sound in sounds if sound.start_s < end_s and sound.end_s > start_s]
     return during[0] if len(during) == 1 else None
 
 
-def bearing_of_word(sounds: list[Sound], word: slice) -> Bearing | None:
+def bearing_of_word(sounds: list[Sound], word: Word) -> Bearing | None:
     sound = sound_of_word(sounds, word)
     return sound.bearing if sound else None
 
 
-def word_in(clip: Array) -> slice:
-    """The longest stretch within 25 dB of the peak. Many clips also hold the click of the key that recorded them."""
+def word_in(clip: Array, within_db: float) -> slice:
+    """The longest stretch that near the peak. Many clips also hold the click of the key that recorded them."""
     powers = frame_powers(clip)
-    loud = np.flatnonzero(powers >= powers.max() * 10**-2.5)
+    loud = np.flatnonzero(powers >= powers.max() * 10 ** (-within_db / 10))
     word = max(np.split(loud, np.flatnonzero(np.diff(loud) > 20) + 1), key=len)
     return slice(samples_in(word[0] / 100), samples_in((word[-1] + 1) / 100))
 

@@ -12,7 +12,7 @@ import numpy as np
 from soundrobot.audio.files import read_mono
 from soundrobot.audio.levels import frame_powers, rms
 from soundrobot.bench.run import Run
-from soundrobot.bench.scenes import sound_of_word, word_in
+from soundrobot.bench.scenes import Word, sound_of_word
 from soundrobot.core.commands import SHAPES
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.progress import progress
@@ -36,7 +36,7 @@ def measure(run: Run) -> Iterator[Figure]:
 
     def is_right(clip: Array, word: str) -> bool:
         sounds = heard(clip)
-        once = sound_of_word(sounds, word_in(np.pad(clip, (SAMPLE_RATE, 0)))) is not None
+        once = sound_of_word(sounds, Word.of(np.pad(clip, (SAMPLE_RATE, 0)))) is not None
         return once and [sound.label for sound in sounds if sound.label] == [known[word].label]
 
     def recognized(name: str, word: str, clips: Iterator[Array]) -> Figure:

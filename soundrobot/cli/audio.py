@@ -29,10 +29,9 @@ def cut(
 ) -> None:
     """Write part of a bag's audio, such as a missed command, to a file."""
     from soundrobot.bags.audio_files import export_audio
-    from soundrobot.bags.reading import Bag
-    from soundrobot.runtime.settings import BagSettings
+    from soundrobot.bags.rerun import open_bag
 
-    opened = Bag(bag, BagSettings(renamed=tuple(topic or ()), audio_format=audio_format))
+    opened = open_bag(bag, None, options.bag_overrides(topic, audio_format))
     print(f"Wrote {export_audio(opened, file, start_s, end_s):.2f} s to {file}")
     opened.storage.report_losses()
 

@@ -37,13 +37,10 @@ def evaluate(
     """
     from soundrobot.evaluation import summary
     from soundrobot.evaluation.evaluating import Evaluation
-    from soundrobot.runtime.settings import BagSettings
 
     overrides = {"array": array, "vocabulary": vocabulary, "recognizer.encoder": encoder}
     rehearings = []
-    for rehearing in Evaluation(
-        config, overrides, BagSettings(renamed=tuple(topic or ()), audio_format=audio_format)
-    ).of(bag, labels, report):
+    for rehearing in Evaluation(config, overrides | options.bag_overrides(topic, audio_format)).of(bag, labels, report):
         print(json.dumps(summary.as_json(rehearing)) if json_lines else summary.as_text(rehearing), flush=True)
         rehearings.append(rehearing)
     total = summary.figures(rehearings)

@@ -32,8 +32,7 @@ def listen(
         "device": device,
         "array": array,
         "vocabulary": vocabulary,
-        "bag.renamed": topic,
-        "bag.audio_format": audio_format,
+        **options.bag_overrides(topic, audio_format),
     }
     silent = True
     for sound in sounds_in(source, config, overrides, plot):

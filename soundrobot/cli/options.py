@@ -28,3 +28,7 @@ Renamed = Annotated[
 AudioFormat = Annotated[
     str | None, Option(metavar="RATE:CHANNELS:SAMPLE", help="Of audio_common_msgs audio, such as 16000:1:s16le.")
 ]
+
+
+def bag_overrides(topic: list[str] | None, audio_format: str | None) -> dict[str, object]:
+    return {"bag.renamed": topic or None, "bag.audio_format": audio_format}

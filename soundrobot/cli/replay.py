@@ -24,10 +24,7 @@ def replay(
     from soundrobot.bags.playing import replay_settings
     from soundrobot.runtime.graph import replay_graph
     from soundrobot.runtime.namespaces import claim_namespace
-    from soundrobot.runtime.settings import BagSettings
 
     overrides = {"array": array, "vocabulary": vocabulary, "model": model, "record": record}
-    settings = replay_settings(
-        bag, BagSettings(renamed=tuple(topic or ()), audio_format=audio_format), config, overrides
-    )
+    settings = replay_settings(bag, config, overrides | options.bag_overrides(topic, audio_format))
     run_or_describe(replay_graph(settings, describe_graph or claim_namespace("replay")), bool(describe_graph))

@@ -2,12 +2,11 @@
 
 import math
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field, PositiveFloat, model_validator
 
-from soundrobot.core import paths
-from soundrobot.core.settings import Settings, load, read_yaml, validate
+from soundrobot.core.settings import Settings, read_named, validate
 
 TICK_S = 0.05  # The driver's odometry period. Every controller runs at it.
 
@@ -77,11 +76,14 @@ class Head(Body):
         return self
 
 
+def read_body(name: str | Path) -> tuple[dict[str, Any], Path | str]:
+    return read_named(name, "robot", "config/robots")
+
+
 def load_body(name: str | Path) -> Base | Head:
-    path = paths.find(name, "robot", "config/robots", ".yaml")
-    values = read_yaml(path)
+    values, path = read_body(name)
     return validate(Head, values, path) if values.get("kind") == "head" else validate(Base, values, path)
 
 
 def load_base(name: str | Path = "turtlebot") -> Base:
-    return load(Base, paths.find(name, "robot", "config/robots", ".yaml"))
+    return validate(Base, *read_body(name))

@@ -1,11 +1,13 @@
 """Typed settings, read from YAML and validated once."""
 
+import json
 from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 
 MAX_FILE_BYTES = 256_000
@@ -32,6 +34,17 @@ def validate(kind: type[AnySettings], values: object, source: object) -> AnySett
 
 def load(kind: type[AnySettings], path: Path) -> AnySettings:
     return validate(kind, read_yaml(path), path)
+
+
+def read_named(name: str | Path, kind: str, folder: str) -> tuple[dict[str, Any], Path | str]:
+    """The values of a shipped name, of a file, or of the JSON that a bag keeps them as, and where they are from."""
+    if str(name).startswith("{"):
+        try:
+            return json.loads(str(name)), f"The recorded {kind}"
+        except ValueError as error:
+            raise SoundrobotError(f"The recorded {kind} is not valid JSON.") from error
+    path = paths.find(name, kind, folder, ".yaml")
+    return read_yaml(path), path
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

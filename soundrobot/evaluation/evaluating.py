@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from soundrobot.bags.reading import Bag
-from soundrobot.bags.rerun import rerun_settings
+from soundrobot.bags.rerun import open_bag, rerun_settings
 from soundrobot.bags.storage import is_bag
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.evaluation.rehearing import Rehearing, rehear
 from soundrobot.runtime.checks import check_writable
-from soundrobot.runtime.settings import BagSettings
 from soundrobot.scoring.labels import read_labels
 
 
@@ -19,7 +17,6 @@ from soundrobot.scoring.labels import read_labels
 class Evaluation:
     config: Path | None
     overrides: Mapping[str, Any]
-    bag_options: BagSettings
 
     def of(self, path: Path, labels: Path | None, report: Path | None) -> Iterator[Rehearing]:
         if report and report.suffix.lower() not in (".html", ".htm"):
@@ -34,11 +31,17 @@ class Evaluation:
             raise SoundrobotError(f"{path} is not a bag, and holds none.")
         if labels:
             raise SoundrobotError("One label file cannot fit many bags. Put NAME.csv or NAME.txt beside each bag.")
+        faults = []
         for bag in bags:
-            yield self._one(bag, None, report and report.with_stem(f"{report.stem}-{bag.name}"))
+            try:
+                yield self._one(bag, None, report and report.with_stem(f"{report.stem}-{bag.name}"))
+            except SoundrobotError as error:
+                faults.append(str(error))
+        if faults:
+            raise SoundrobotError(f"{len(faults)} of {len(bags)} bags could not be evaluated. {' '.join(faults)}")
 
     def _one(self, path: Path, labels: Path | None, report_path: Path | None) -> Rehearing:
-        bag = Bag(path, self.bag_options)
+        bag = open_bag(path, self.config, self.overrides)
         name = path.resolve().name if path.is_dir() else path.stem
         beside = (path.resolve().parent / f"{name}{suffix}" for suffix in (".csv", ".txt"))
         labels = labels or next((file for file in beside if file.is_file()), None)

@@ -9,6 +9,7 @@ from typing import Any
 from soundrobot.audio.arrays import MicrophoneArray, load_array
 from soundrobot.audio.capture import SoundCard
 from soundrobot.audio.files import file_blocks, open_audio
+from soundrobot.bags import SUFFIXES
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.progress import progress
 from soundrobot.core.records import AudioBlock, Sound
@@ -22,11 +23,11 @@ def sounds_in(
     source: Path | None, config: Path | None, overrides: Mapping[str, Any], plot: Path | None = None
 ) -> Iterator[Sound]:
     """Times count from the start of the audio. With no source, listens until it is interrupted."""
-    if source and (source.is_dir() or source.suffix.lower() in (".db3", ".mcap", ".bag")):
-        from soundrobot.bags.reading import Bag  # Slow to import.
-        from soundrobot.bags.rerun import hearing_inputs, rerun_array, rerun_settings
+    if source and (source.is_dir() or source.suffix.lower() in SUFFIXES):
+        # These are slow to import.
+        from soundrobot.bags.rerun import hearing_inputs, open_bag, rerun_array, rerun_settings
 
-        bag = Bag(source, resolve(config, overrides).bag)
+        bag = open_bag(source, config, overrides)
         settings = rerun_settings(bag, config, overrides)
         yield from _heard(Hearing(settings, rerun_array(bag, settings)), hearing_inputs(bag, settings), plot)
         bag.storage.report_losses()

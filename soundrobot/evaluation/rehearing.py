@@ -16,8 +16,7 @@ from soundrobot.core.types import Array
 from soundrobot.recognition.vocabulary import load_vocabulary
 from soundrobot.runtime import topics
 from soundrobot.runtime.hearing import Hearing
-from soundrobot.runtime.json_records import from_json
-from soundrobot.runtime.run_info import RunInfo, run_info
+from soundrobot.runtime.run_info import RunInfo, encoder_id
 from soundrobot.runtime.settings import StackSettings
 from soundrobot.scoring.labels import Truth
 from soundrobot.scoring.matching import pair_up
@@ -81,13 +80,10 @@ def rehear(
     return Rehearing(
         bag.storage.path,
         hearing.heard_until_s,
-        labels is not None,
+        labels is not None and (not labels or any(truth.label for truth in labels)),
         _moments(labels, decided_s, settings.vocabulary),
         _changes(recorded, list(decided_s)) if bag.name_of(topics.EVENTS) or bag.name_of(topics.RUN_INFO) else None,
-        [
-            (stored.time_s - bag.first_arrival_s, from_json(TaskResult, stored.message().data))
-            for _, stored in bag.read(topics.RESULT)
-        ],
+        list(bag.timed_records(topics.RESULT, TaskResult)),
         list(bag.records(topics.TRUE_SCORE, Score)),
         _notes(bag, settings, hearing, labels or []),
     )
@@ -139,9 +135,9 @@ def _alike(then: Sound, now: Sound) -> bool:
 
 def _notes(bag: Bag, settings: StackSettings, hearing: Hearing, labels: list[Truth]) -> list[str]:
     notes = list(bag.storage.losses)
-    then, now = next(bag.records(topics.RUN_INFO, RunInfo), None), run_info(settings)
-    if then and then.encoder_id != now.encoder_id:
-        notes.append(f"It was recorded with the encoder {then.encoder_id}, and is heard with {now.encoder_id}.")
+    then = next(bag.records(topics.RUN_INFO, RunInfo), None)
+    if then and then.encoder_id != encoder_id(settings):
+        notes.append(f"It was recorded with the encoder {then.encoder_id}, and is heard with {encoder_id(settings)}.")
     if hearing.localizer and hearing.localizer.fault:
         notes.append(f"There is no bearing, as {hearing.localizer.fault}.")
     if late := [truth for truth in labels if truth.start_s > hearing.heard_until_s]:

@@ -1,7 +1,6 @@
 """One self-contained HTML page about a bag."""
 
 import base64
-import contextlib
 import math
 from collections import Counter
 from pathlib import Path
@@ -13,7 +12,6 @@ import numpy as np
 
 from soundrobot.bags.reading import Bag
 from soundrobot.core import paths
-from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.types import Array
 from soundrobot.evaluation import excerpts, summary
 from soundrobot.evaluation.columns import Columns
@@ -47,18 +45,14 @@ class Report:
             _event(each, clips.get(place.get(id(each), -1)), frames.get(place.get(id(each), -1)))
             for each in rehearing.moments
         ]
-        duration_s = max(rehearing.duration_s, 0.1)
+        duration_s, found = max(rehearing.duration_s, 0.1), summary.figures([rehearing])
         template = (paths.shipped_root() / "resource" / "report.html").read_text(encoding="utf-8")
         page = (
             jinja2.Environment(autoescape=True)
             .from_string(template)
             .render(
                 rehearing=rehearing,
-                figures=[
-                    (title, value)
-                    for name, title in summary.FIGURES.items()
-                    if (value := summary.figures([rehearing])[name]) is not None
-                ],
+                figures=[(title, found[name]) for name, title in summary.FIGURES.items() if found[name] is not None],
                 notes=list(dict.fromkeys(rehearing.notes + bag.storage.losses)),
                 duration_s=duration_s,
                 width=round(min(duration_s * _PIXELS_A_SECOND, _WIDEST_PIXELS)),
@@ -135,7 +129,7 @@ def _floor_plan(bag: Bag) -> dict[str, Any] | None:
             if pose
         }
     for _, stored in () if path else bag.read(topics.ODOMETRY):
-        with contextlib.suppress(SoundrobotError):  # Hearing the bag has noted it.
+        with bag.tolerating(stored):
             pose = odometry_from(stored.message()).pose
             visit(pose.x_m, pose.y_m)
     if not path:

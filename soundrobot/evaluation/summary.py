@@ -58,10 +58,10 @@ def figures(rehearings: list[Rehearing]) -> dict[str, Any]:
     return {
         "duration_s": round(sum(each.duration_s for each in rehearings), 2),
         "sounds": sum(moment.sound is not None for moment in moments),
-        **(counts if any(each.labelled for each in rehearings) else dict.fromkeys(counts)),
+        **(counts if all(each.labelled for each in rehearings) else dict.fromkeys(counts)),
         "bearing_error_deg": round(math.degrees(np.mean(errors_rad)), 1) if errors_rad else None,
         "reaction_s": round(max(reactions_s), 2) if reactions_s else None,
-        "changed": sum(map(len, changes)) if changes else None,
+        "changed": sum(map(len, changes)) if len(changes) == len(rehearings) else None,
     }
 
 

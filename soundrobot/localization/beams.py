@@ -11,6 +11,7 @@ from soundrobot.core.types import Array
 AZIMUTHS_RAD = np.radians(np.arange(360.0))
 _PLANE_ELEVATIONS_RAD = np.radians([0.0, 32.0, 48.0, 61.0])
 _LINE_ELEVATIONS_DEG = np.arange(0.0, 71, 5)
+_WEIGHT_POWER = 0.62  # Below one, so that no loud band outvotes the rest
 _ELEVATION_SPREAD_DEG = 12.0
 
 
@@ -24,6 +25,8 @@ class Beams:
 
     def __init__(self, array: MicrophoneArray, frequencies_hz: Array, filterbank: Array, sharpness: float) -> None:
         self._filterbank, self._sharpness = filterbank, np.float32(sharpness)
+        # A higher band has narrower beams, so its vote says more.
+        self._worth = np.sqrt(filterbank @ frequencies_hz / 1000, dtype=np.float32)
         self._first, self._second = np.triu_indices(len(array.microphones_m), 1)
         self._layout = _Plane(array) if array.line_rad is None else _Line(array.line_rad, array.talker_elevation_deg)
         self.elevation_log_prior = self._layout.log_prior
@@ -41,7 +44,9 @@ class Beams:
         band_weights = self._filterbank @ weights.sum(axis=0, dtype=np.float32) + np.float32(1e-6)
         coherence = self._filterbank @ agreement / band_weights[:, None]
         # A band that hears an echo or another source disagrees strongly. It must abstain, not pull the peak aside.
-        return self._layout.spread(np.sqrt(band_weights) @ np.exp(self._sharpness * (coherence - 1)))
+        return self._layout.spread(
+            (self._worth * band_weights**_WEIGHT_POWER) @ np.exp(self._sharpness * (coherence - 1))
+        )
 
     def _phase_differences(self, spectra: Array) -> Array:
         unit = (spectra * (1 / (np.abs(spectra) + 1e-20))).astype(np.complex64, copy=False)

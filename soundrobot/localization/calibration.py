@@ -89,6 +89,6 @@ def _votes(array: MicrophoneArray, samples: Array, where: str) -> Array:
     evidence = localizer.evidence(0.2, math.inf)
     if localizer.fault:
         raise SoundrobotError(f"Cannot calibrate: {localizer.fault}.")
-    if evidence is None or evidence.votes.max() < _LEAST_STRENGTH:
+    if evidence is None or evidence.strength < _LEAST_STRENGTH:
         raise SoundrobotError(f"Too little was heard from {where}. Say a whole sentence, about a metre away.")
     return evidence.votes

@@ -14,7 +14,7 @@ class ChannelCheck:
     def __init__(self) -> None:
         self._background: Array | None = None
         self._quiet_chunks = 0
-        self.fault = ""
+        self.fault = self._suspected = ""
 
     def on_quiet(self, samples: Array) -> None:
         if self._quiet_chunks % _QUIET_CHUNKS_A_LOOK == 0:
@@ -25,16 +25,22 @@ class ChannelCheck:
         self._quiet_chunks += 1
 
     def on_sound(self, samples: Array) -> None:
-        products = _products(samples)
+        # A sound that starts at a chunk's very end has reached only one microphone, so one chunk proves no fault.
+        if (verdict := self._judge(_products(samples))) is not None:
+            self.fault = verdict if verdict in ("", self._suspected) else self.fault
+            self._suspected = verdict
+
+    def _judge(self, products: Array) -> str | None:
+        """None if the sound is too faint to tell."""
         powers, alike = products.diagonal(), _alike(products)
         if powers.min() <= 1e-4 * powers.max():
-            self.fault = f"microphone {powers.argmin()} is dead"
-        elif alike.min() > 1 - 1e-7:
-            self.fault = "the microphones carry the same signal"
-        elif self._background is None:
-            self.fault = ""
-        elif (rises := powers / self._background.diagonal()).max() > _LOUD:
-            self.fault = self._loud_fault(rises, alike, self._background)
+            return f"microphone {powers.argmin()} is dead"
+        if alike.min() > 1 - 1e-7:
+            return "the microphones carry the same signal"
+        if self._background is None:
+            return ""
+        rises = powers / self._background.diagonal()
+        return self._loud_fault(rises, alike, self._background) if rises.max() > _LOUD else None
 
     def _loud_fault(self, rises: Array, alike: Array, background: Array) -> str:
         if rises.min() < _UNMOVED:

@@ -18,6 +18,7 @@ CONFIDENT_WITHIN_DEG = 10
 # A strong sound in a room falls about this many nats, at the 4° where `Beams` measures a clean one.
 _NATS_AT_4_DEG = 8.0
 _HALF_STRENGTH = 4.0
+_AROUND_DEG = np.arange(-25, 26)
 _SAME_TALKER = 0.9
 _RULED_OUT = 0.05
 
@@ -90,7 +91,8 @@ def _normalized(values: Array) -> Array:
 
 
 def _peak_rad(probabilities: Array, allowed: Array | float = 1.0) -> float:
-    """Refined between degrees by a parabola."""
-    best = int((probabilities * allowed).argmax())
-    before, top, after = probabilities.take([best - 1, best, best + 1], mode="wrap").tolist()
-    return math.radians(best + max(-0.5, min(0.5, 0.5 * (after - before) / max(2 * top - before - after, 1e-30))))
+    """The median round the highest peak. Near a line's axis the peak is lopsided, and its top is a worse guess."""
+    masked = probabilities * allowed
+    degrees = masked.argmax() + _AROUND_DEG
+    cumulative = masked.take(degrees, mode="wrap").cumsum()
+    return math.radians(np.interp(cumulative[-1] / 2, cumulative, degrees + 0.5))

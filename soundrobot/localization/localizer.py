@@ -25,7 +25,7 @@ from soundrobot.localization.onsets import Onsets
 from soundrobot.localization.tracker import Tracker
 
 _FRAMES_A_CHUNK = 8
-_HISTORY_S = 22.0
+_HISTORY_S, _FAINT_HISTORY_S = 22.0, 4.0
 _HEADING_WAIT_S = 0.3
 _LEAST_MEAN_WEIGHT = 0.004
 _TONE_WEIGHT_A_RAD = 2.0
@@ -36,14 +36,14 @@ class LocalizerSettings(Settings):
     memory_s: float = Field(default=2.0, gt=0, description="The map and the sources fade with this time constant")
     call_memory_s: float = Field(default=20.0, gt=0, description="How long one command helps to place the next")
     memory_m: float = Field(default=0.5, gt=0, description="Both also fade over this much driving")
-    window_samples: int = Field(default=400, ge=128, le=2048)
+    window_samples: int = Field(default=640, ge=128, le=2048)
     bands: int = Field(default=32, ge=4, le=128)
     lowest_hz: float = Field(default=300.0, ge=50, le=1000)
-    highest_hz: float = Field(default=7000.0, ge=2000, le=7800)
+    highest_hz: float = Field(default=6000.0, ge=2000, le=7800)
     echo_decay: float = Field(default=0.7, ge=0, lt=1)
-    over_floor: float = Field(default=3.0, ge=0)
+    over_floor: float = Field(default=1.5, ge=0)
     over_echo: float = Field(default=1.7, ge=0)
-    sharpness: float = Field(default=1.5, gt=0, le=20)
+    sharpness: float = Field(default=0.8, gt=0, le=20)
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,8 @@ class _Moment:
 
     time_s: float
     chunk: Chunk
-    onsets: Array | None
+    onsets: Array
+    faint: bool
     tones: Array | None
 
 
@@ -70,6 +71,7 @@ class Localizer:
         self._tracker, self._headings = Tracker(self._inference), HeadingHistory()
         self._waiting: deque[_Moment] = deque()
         self._history: deque[tuple[float, Evidence]] = deque(maxlen=round(_HISTORY_S / CHUNK_S))
+        self._faint: deque[tuple[_Moment, float]] = deque(maxlen=round(_FAINT_HISTORY_S / CHUNK_S))
         self._heading: Heading | None = None
         self._last_call: tuple[Array, Heading] | None = None
         self._heard_until_s = self.mapped_until_s = self._reported_s = -math.inf
@@ -87,11 +89,11 @@ class Localizer:
             self._mismatch = f"the audio has {block.samples.shape[1]} channels, but the array has {self._microphones}"
             return
         for chunk in self._framer.push(block):
-            weights = self._onsets.weigh(chunk.power)
-            onsets = weights if weights.sum() >= _LEAST_MEAN_WEIGHT * weights.size else None
-            tones = self._onsets.tones() if onsets is None else None
-            (self._channels.on_quiet if onsets is None else self._channels.on_sound)(chunk.samples)
-            self._waiting.append(_Moment(chunk.start_s + CHUNK_S / 2, chunk, onsets, tones))
+            onsets = self._onsets.weigh(chunk.power)
+            faint = bool(onsets.sum() < _LEAST_MEAN_WEIGHT * onsets.size)
+            (self._channels.on_quiet if faint else self._channels.on_sound)(chunk.samples)
+            tones = self._onsets.tones() if faint else None
+            self._waiting.append(_Moment(chunk.start_s + CHUNK_S / 2, chunk, onsets, faint, tones))
         self._heard_until_s = block.end_s
         self._map_what_has_a_heading()
 
@@ -115,7 +117,7 @@ class Localizer:
 
     def sources(self) -> Sources:
         found = []
-        for track in self._tracker.sources():
+        for track in [] if self.fault else self._tracker.sources():
             evidence = track.current()
             bearing = self._bearing(self._inference.posterior(evidence), evidence)
             bearing = replace(bearing, confidence=bearing.confidence * self._tracker.chance_real(track))
@@ -130,7 +132,15 @@ class Localizer:
         return self.sources()
 
     def evidence(self, start_s: float, end_s: float) -> Evidence | None:
-        heard = [evidence for time_s, evidence in self._history if start_s - CHUNK_S <= time_s <= end_s + CHUNK_S / 2]
+        first_s, last_s = start_s - CHUNK_S, end_s + CHUNK_S / 2
+        heard = [evidence for time_s, evidence in self._history if first_s <= time_s <= last_s]
+        # Most faint chunks are background, so one is swept only once it turns out to be part of a sound.
+        faint = [(moment, yaw_rad) for moment, yaw_rad in self._faint if first_s <= moment.time_s <= last_s]
+        for moment, _ in faint if len(heard) < 2 else ():
+            self._channels.on_sound(moment.chunk.samples)
+        heard += [
+            Evidence.heard(self._beams.sweep(each.chunk.spectra, each.onsets), yaw_rad) for each, yaw_rad in faint
+        ]
         return functools.reduce(operator.add, heard) if heard else None
 
     def bearing(self, start_s: float, end_s: float, is_call: bool = False) -> Bearing | None:
@@ -163,7 +173,10 @@ class Localizer:
         elapsed_s = abs(now.stamp_s - before.stamp_s) if moment.tones is None else 0.0
         self._tracker.fade(math.exp(-elapsed_s / self._settings.memory_s) * self._left_after(before, now), elapsed_s)
         turned_rad = abs(now.yaw_rad - before.yaw_rad)
-        if moment.onsets is not None and (evidence := self._sweep(moment, moment.onsets, now, 1.0)):
+        if moment.faint:
+            if moment.chunk.samples.any():
+                self._faint.append((moment, now.yaw_rad))
+        elif evidence := self._sweep(moment, moment.onsets, now, 1.0):
             # At the very start there is no floor yet, and the background itself looks like an onset.
             self._tracker.add(evidence, may_be_new=before is not now)
         # Heard again from the same pose, a tone is the same measurement with the same echoes. A turn gives a new one.

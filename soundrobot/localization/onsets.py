@@ -35,7 +35,8 @@ class Onsets:
         if self._chunks % _CHUNKS_A_SLOW_UPDATE == 0:
             self._slow_floor.update(self._mean)
         self._chunks += 1
-        weights: Array = np.square(np.maximum(1 - masking / (power + 1e-20), 0))
+        new = np.maximum(1 - masking / (power + 1e-20), 0)
+        weights: Array = new * new * new
         return weights
 
     def tones(self) -> Array | None:

@@ -25,7 +25,7 @@ class RecognizerSettings(Settings):
         default=0.005, ge=0, description="How probable another English word is, against one of the vocabulary"
     )
     chance_per_phoneme: float = Field(
-        default=0.17, gt=0, lt=1, description="That a sound which is no word fits a phoneme"
+        default=0.1, gt=0, lt=1, description="That a sound which is no word fits a phoneme"
     )
     spot_stop_score: float = Field(default=0.5, gt=0, le=1, description="The least score for `stop` inside other sound")
 

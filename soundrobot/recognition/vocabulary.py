@@ -1,16 +1,14 @@
 """Which sounds the robot knows, and what each tells it to do."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from soundrobot.core import paths
 from soundrobot.core.commands import STOP, Command
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.core.settings import Settings, load, validate
+from soundrobot.core.settings import Settings, read_named, validate
 
 MAX_SOUNDS = 500
 _OneOrMany = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
@@ -34,17 +32,11 @@ class KnownSound:
 
 
 def load_vocabulary(name: str | Path) -> list[KnownSound]:
-    """A shipped name, a file, or what `as_text` gave.
-
-    Every vocabulary can stop the robot: one that binds no sound to `stop` gets the word.
-    """
-    path: Path | str = "The recorded vocabulary"
-    if str(name).startswith('{"sounds"'):
-        file = validate(_VocabularyFile, json.loads(str(name)), path)
-    else:
-        path = paths.find(name, "vocabulary", "config/vocabularies", ".yaml")
-        file = load(_VocabularyFile, path)
-    sounds = [_known_sound(label, entry, path) for label, entry in file.sounds.items()]
+    """Every vocabulary can stop the robot: one that binds no sound to `stop` gets the word."""
+    values, path = read_vocabulary(name)
+    sounds = [
+        _known_sound(label, entry, path) for label, entry in validate(_VocabularyFile, values, path).sounds.items()
+    ]
     if any(sound.command == STOP for sound in sounds):
         return sounds
     if any("stop" in sound.phrases for sound in sounds):
@@ -54,11 +46,8 @@ def load_vocabulary(name: str | Path) -> list[KnownSound]:
     return [*sounds, KnownSound("stop", ("stop",), STOP)]
 
 
-def as_text(vocabulary: list[KnownSound]) -> str:
-    entries = {
-        each.label: {"words": each.phrases, "command": each.command and str(each.command)} for each in vocabulary
-    }
-    return json.dumps({"sounds": entries})
+def read_vocabulary(name: str | Path) -> tuple[dict[str, Any], Path | str]:
+    return read_named(name, "vocabulary", "config/vocabularies")
 
 
 def _known_sound(label: str, entry: _SoundEntry, path: Path | str) -> KnownSound:

@@ -41,7 +41,7 @@ class Hearing:
             self.localizer.on_odometry(odometry)
 
     def on_audio(self, block: AudioBlock) -> list[Sound]:
-        sounds, self.heard_until_s = [], block.end_s
+        sounds, self.heard_until_s = [], max(self.heard_until_s, block.end_s)
         # The localizer keeps only so much history, so it must not run far ahead of the interpreter.
         for first in range(0, len(block.samples), 20 * CHUNK_SAMPLES):
             part = AudioBlock(block.samples[first : first + 20 * CHUNK_SAMPLES], block.start_s + first / SAMPLE_RATE)

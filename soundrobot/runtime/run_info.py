@@ -1,25 +1,28 @@
 """What a run was made with, so that its bag can be heard again on another machine."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
+from soundrobot.control.body import read_body
 from soundrobot.core.models import ModelFolder
-from soundrobot.recognition.vocabulary import as_text, load_vocabulary
-from soundrobot.runtime.settings import StackSettings, as_parameters
+from soundrobot.recognition.vocabulary import read_vocabulary
+from soundrobot.runtime.settings import StackSettings, dotted
 
 
 @dataclass(frozen=True)
 class RunInfo:
-    settings: dict[str, Any]  # Those that differ from the defaults, under dotted names
-    vocabulary: str  # Its contents, as the file may change or be elsewhere
+    # All of them, as a later release may have other defaults. The vocabulary and the robot are their files' contents.
+    settings: dict[str, Any]
     encoder_id: str
     policy_id: str
 
 
 def run_info(settings: StackSettings) -> RunInfo:
-    return RunInfo(
-        as_parameters(settings),
-        as_text(load_vocabulary(settings.vocabulary)),
-        ModelFolder.find(settings.recognizer.encoder, "encoder").manifest["id"],
-        ModelFolder.find(settings.model, "policy").manifest["id"],
-    )
+    contents = {"vocabulary": read_vocabulary(settings.vocabulary)[0], "robot": read_body(settings.robot)[0]}
+    values = dotted(settings.model_dump(mode="json")) | {name: json.dumps(each) for name, each in contents.items()}
+    return RunInfo(values, encoder_id(settings), ModelFolder.find(settings.model, "policy").manifest["id"])
+
+
+def encoder_id(settings: StackSettings) -> str:
+    return str(ModelFolder.find(settings.recognizer.encoder, "encoder").manifest["id"])

@@ -1,5 +1,6 @@
 """Each topic's name, type and quality of service. Names are relative."""
 
+import importlib.util
 import os
 from dataclasses import dataclass
 
@@ -62,6 +63,11 @@ def is_humble() -> bool:
 def cmd_vel() -> Topic:
     """The type that the TurtleBot3's driver takes by default."""
     return UNSTAMPED_CMD_VEL if is_humble() else STAMPED_CMD_VEL
+
+
+def for_rviz() -> tuple[Topic, ...]:
+    """The ROS wheels have no `tf2_msgs`."""
+    return (ROBOT_DESCRIPTION, TRANSFORMS) if importlib.util.find_spec("tf2_msgs") else (ROBOT_DESCRIPTION,)
 
 
 def trajectory(controller: str) -> Topic:

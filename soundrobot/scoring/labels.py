@@ -27,13 +27,15 @@ def read_labels(path: Path) -> list[Truth]:
         raise SoundrobotError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB for a label file.")
     try:
         lines = path.read_text(encoding="utf-8-sig").splitlines()
-        tables = [list(csv.reader(lines, delimiter=separator, skipinitialspace=True)) for separator in "\t;,"]
-    except (UnicodeDecodeError, csv.Error) as error:
+        tables = [_table(lines, separator) for separator in "\t;,"]
+    except UnicodeDecodeError as error:
         raise SoundrobotError(f"{path} is not a table in UTF-8 text. Save it as CSV UTF-8.") from error
     for table in tables:
         for line, row in enumerate(table):
             names = [_column_name(cell) for cell in row]
             if set(_COLUMNS[:3]) <= set(names):
+                if unclear := [name for name in names if name.startswith("azimuth ")]:
+                    raise SoundrobotError(f"{path}: name the column '{unclear[0]}' azimuth, and give it in degrees.")
                 return _truths(table, line + 1, [names.index(name) for name in _COLUMNS if name in names], path)
     if any(
         {"start", "end"} <= set(re.findall("[a-z]+", line.lower()))
@@ -44,13 +46,20 @@ def read_labels(path: Path) -> list[Truth]:
     # With no header, as Audacity writes it, the columns are in their usual order.
     for table in tables:
         for line, row in enumerate(table):
-            if len(row) >= 3 and _number(row[0]) is not None and _number(row[1]) is not None:
+            if len(row) >= 3 and row[0][:1].isdigit() and row[1][:1].isdigit():
                 return _truths(table, line, [0, 1, 2, 3], path)
     if any(line.strip() for line in lines):
         raise SoundrobotError(
             f"{path} needs the columns start, end and label, with times in seconds. Azimuth is optional."
         )
     return []
+
+
+def _table(lines: list[str], separator: str) -> list[list[str]]:
+    """Line by line, so that a stray quote cannot swallow the rows after it."""
+    return [
+        next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True)) for line in lines
+    ]
 
 
 def _column_name(cell: str) -> str:

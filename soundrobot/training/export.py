@@ -70,8 +70,8 @@ def write_card(folder: Path, card: Card, command: str, seed: int, cpu_minutes: f
         "Licence": card.licence,
         "Command": f"`{command}`",
         "Seed": seed,
-        "Time": f"{cpu_minutes:.0f} minutes of one core",
+        "Time": f"About {cpu_minutes:.0f} minutes of one core",
         "Figures": card.figures,
     }
     table = "".join(f"| {name} | {value} |\n" for name, value in rows.items())
-    (folder / "card.md").write_text(f"# {folder.name}\n\n{card.summary}\n\n| | |\n|---|---|\n{table}", encoding="utf-8")
+    (folder / "card.md").write_text(f"# Model card\n\n{card.summary}\n\n| | |\n|---|---|\n{table}", encoding="utf-8")

@@ -1,6 +1,8 @@
 """Runs a recipe, from nothing to a model folder."""
 
 import os
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -8,7 +10,7 @@ import torch
 from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.settings import read_yaml, validate
-from soundrobot.training.export import write_card
+from soundrobot.training.export import Card, write_card
 
 
 def train(name: str, data: Path | None, work: Path, out: Path, seed: int) -> None:
@@ -17,24 +19,28 @@ def train(name: str, data: Path | None, work: Path, out: Path, seed: int) -> Non
     values = read_yaml(path)
     kind = values.pop("kind", None)
     torch.manual_seed(seed)
+    run: Callable[[], Card]
     if kind == "encoder":
         from soundrobot.training.encoder_training import EncoderRecipe, train_encoder
 
         if data is None:
             raise SoundrobotError("This recipe needs recordings: give --data FOLDER.")
-        recipe = validate(EncoderRecipe, values, path)
-        _claim(work, f"{recipe!r}, seed {seed}")
-        card = train_encoder(recipe, data, work, out, seed)
+        run = partial(train_encoder, validate(EncoderRecipe, values, path), data, work, out, seed)
     elif kind == "policy":
         from soundrobot.training.policy_training import PolicyRecipe, train_policy
 
-        policy_recipe = validate(PolicyRecipe, values, path)
-        _claim(work, f"{policy_recipe!r}, seed {seed}")
-        card = train_policy(policy_recipe, work, out, seed)
+        run = partial(train_policy, validate(PolicyRecipe, values, path), work, out, seed)
     else:
         raise SoundrobotError(f"{path}: `kind` must be encoder or policy.")
+    _claim(work, f"{values}, seed {seed}")
+    spent = work / "cpu_minutes.txt"
+    try:
+        card = run()
+    finally:
+        cpu_minutes = sum(os.times()[:4]) / 60 + (float(spent.read_bytes()) if spent.exists() else 0.0)
+        spent.write_text(str(cpu_minutes), encoding="utf-8")
     command = f"soundrobot train {path.stem}{' --data DATA' if kind == 'encoder' else ''} --seed {seed}"
-    write_card(out, card, command, seed, cpu_minutes=sum(os.times()[:4]) / 60)
+    write_card(out, card, command, seed, cpu_minutes)
 
 
 def _claim(work: Path, description: str) -> None:

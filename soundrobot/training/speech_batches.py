@@ -71,7 +71,7 @@ class SpeechBatches:
         noises = [read_mono(path) for path in noise_files(data, test=False)]
         self._other = [noises, [read_mono(path)[: samples_in(1)] for path in audio_in(data / "nsynth")]]
         self._everyday = (
-            [read_mono(path) for path in everyday_sounds(data, test=False)] if "everyday" in sources else []
+            [read_mono(path) for path in everyday_sounds(data, "training")] if "everyday" in sources else []
         )
         self._augmenter = Augmenter(noises, [speech for speech, _ in self._read], features, self._rng)
         counts = Counter(pronounce(word) for clips in files.values() for word, _ in clips)
