@@ -1,6 +1,7 @@
 # With ROS 2 sourced, these use that ROS. Without, they install ROS 2 Jazzy's wheels into .venv.
 PYTHON ?= python3
 SAY ?= house
+SEED ?= 3
 VIDEO ?= soundrobot-run.mp4
 
 ifdef ROS_DISTRO
@@ -15,7 +16,7 @@ INSTALLED := .venv/installed-for-$(or $(ROS_DISTRO),wheels)
 .PHONY: run test install
 
 run: $(INSTALLED)
-	.venv/bin/soundrobot sim --say '$(SAY)' --video '$(VIDEO)'
+	.venv/bin/soundrobot sim --say '$(SAY)' --seed $(SEED) --video '$(VIDEO)'
 
 test: $(INSTALLED)
 	.venv/bin/python -m pytest
@@ -24,7 +25,8 @@ install: $(INSTALLED)
 
 # The wheels and a sourced ROS must never mix, so a change from one to the other starts afresh.
 $(INSTALLED): setup.cfg setup.py
+	@echo 'Installing into .venv. The first time, this takes a few minutes.'
 	$(PYTHON) -m venv $(VENV_OPTIONS) $(if $(filter-out $@,$(wildcard .venv/installed-for-*)),--clear) .venv
-	.venv/bin/python -m pip install --upgrade pip
-	.venv/bin/python -m pip install $(PACKAGES)
+	.venv/bin/python -m pip install --quiet --upgrade pip
+	.venv/bin/python -m pip install --quiet $(PACKAGES)
 	touch $@

@@ -128,6 +128,7 @@ def run(node_class: Callable[[], SoundrobotNode]) -> int:
                 executor.spin_once(timeout_sec=0.1)
         finally:
             node.close()
+            executor.shutdown()
             node.destroy_node()
     except SoundrobotError as error:
         print(f"soundrobot: {error}", file=sys.stderr)

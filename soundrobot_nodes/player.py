@@ -61,7 +61,10 @@ class Player(SoundrobotNode):
         print(describe_sound(replace(sound, start_s=sound.start_s - self._bag.first_block.start_s)), flush=True)
 
     def _on_result(self, message: String) -> None:
-        print(describe_result(from_json(TaskResult, message.data), self._bag_s - self._bag.first_arrival_s), flush=True)
+        result = from_json(TaskResult, message.data)
+        if self._next is None and result.outcome == "failed":
+            result = replace(result, reason="the bag has ended")
+        print(describe_result(result, self._bag_s - self._bag.first_arrival_s), flush=True)
 
     def close(self) -> None:
         self._bag.storage.report_losses()

@@ -52,6 +52,9 @@ class SimBridge(SoundrobotNode):
 
     def _tick(self) -> None:
         session, world, send = self._session, self._session.world, self._send
+        # Time starts when every node is ready, so the terminal, the video and a bag all count from the same moment.
+        if not session.begun:
+            return
         block = session.tick()
         self._driver.publish()
         self._transforms.publish()

@@ -158,6 +158,10 @@ def test_hearing_that_falls_behind_stops_the_robot(body):
     behavior = Behavior(body, BehaviorSettings())
     behavior.on_command(Command.parse("go_to cube"))
     verbs = []
+    # The first heartbeat comes before the simulated clock has started.
+    behavior.on_hearing(62, 0.0)
+    for _ in range(3):
+        behavior.on_hearing(60, 0.0)
     for now_s in np.arange(0, 4, 0.1):
         # The audio's clock is a minute out, and after two seconds it is interpreted at half speed.
         behavior.on_hearing(60 + min(now_s, 1 + now_s / 2), now_s)

@@ -19,7 +19,7 @@ from soundrobot.bags.writing import BagWriter
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.poses import Pose
 from soundrobot.evaluation.evaluating import Evaluation
-from soundrobot.evaluation.summary import figures
+from soundrobot.evaluation.summary import Limits, figures
 from soundrobot.runtime import topics
 from soundrobot.runtime.run_info import run_info
 from soundrobot.runtime.settings import StackSettings
@@ -151,6 +151,7 @@ def test_a_truncated_bag_gives_what_can_be_read_and_says_so(tmp_path, plugin, co
     assert heard(rehearing) == ["house"]
     assert 54 < rehearing.duration_s < 60
     assert "cut short" in rehearing.notes[0]
+    assert "not whole" in Limits(changed=0).broken_by([rehearing])[0]
     assert storage.read_bytes() == damaged
 
 

@@ -69,6 +69,14 @@ def test_a_command_inside_other_speech_does_not_count_but_stop_does(hear):
     assert labels(hear(with_noise(spoken("marvin", "stop", "cylinder")))) == ["stop"]
 
 
+def test_the_last_word_of_talk_that_never_pauses_does_not_count(hear):
+    """Two people talk over each other for long enough to lift the noise floor."""
+    first = spoken("marvin", "cylinder", "sphere", "bird", "cone", "dog", "cube")
+    second = np.resize(np.pad(spoken(1.1, "cube", "tree", "cylinder", "marvin", "dog"), (0, RATE)), len(first))
+    echoes = np.random.default_rng(0).normal(0, 0.04, 5000) * np.exp(-np.arange(5000) / 900) + np.eye(1, 5000)[0]
+    assert labels(hear(with_noise(np.convolve(first + second, echoes)))) == []
+
+
 def test_stop_is_heard_over_a_motor_that_has_just_started(hear):
     time_s = np.arange(2 * RATE) / RATE
     motor = with_noise(0.01 * np.sin(2 * np.pi * 420 * time_s), 0.01)

@@ -20,6 +20,7 @@ _ECHO_DECAY_DB_S = 25.0
 _SMOOTHED_FRAMES = 3
 _EDGES_WITHIN_DB = 26.0
 _ABOVE_BABBLE_DB = 14.0
+_PIECE_DB, _PIECE_WITHIN_S = 16.0, 0.7
 _FAINT_TAIL_S = 0.3  # How much longer faint sound may put off the end
 _CUT_OFF_WITHIN_DB, _LONGEST_DROP_OUT_S = 12.0, 1.0
 
@@ -40,7 +41,7 @@ class TriggerSettings(Settings):
 class Interval:
     start_s: float
     end_s: float
-    whole: bool = True  # False when it was cut, by its length or by lost audio
+    whole: bool = True  # False when it is part of something longer, or audio was lost
 
 
 class Trigger:
@@ -52,6 +53,7 @@ class Trigger:
         self._recent: deque[float] = deque(maxlen=_SMOOTHED_FRAMES)
         self._frames: list[tuple[float, float]] = []  # The open sound's times and levels
         self._peak_db = self._echo_db = self._held_s = self._loud_s = self._cut_s = self._dropped_s = -math.inf
+        self._ended_s = -math.inf
         self.zero_chunks = 0
         self.level_db = -math.inf
 
@@ -75,7 +77,11 @@ class Trigger:
         # A faint `s` holds a sentence together, but the edges are where a listener would put them.
         loud_s = times_s[held[levels_db[held] >= levels_db[held].max() - _EDGES_WITHIN_DB]]
         start_s = float(loud_s[0]) - 0.02
-        return Interval(start_s, float(loud_s[-1]), whole=start_s > self._cut_s + self._settings.quiet_s)
+        # Talk with no pauses lifts the floor, and then only its peaks show. They are no utterances by themselves.
+        a_piece = self._peak_db < _PIECE_DB and start_s - self._ended_s < _PIECE_WITHIN_S
+        return Interval(
+            start_s, float(loud_s[-1]), whole=not a_piece and start_s > self._cut_s + self._settings.quiet_s
+        )
 
     def update(self, chunk: Chunk) -> list[Interval]:
         """Returns the sounds that ended."""
@@ -150,6 +156,7 @@ class Trigger:
 
     def _close(self) -> list[Interval]:
         interval = self.so_far()
+        self._ended_s = interval.end_s if interval else self._ended_s
         self._echo_db = max(self._hold_threshold_db(), self._peak_db - _EDGES_WITHIN_DB) + 3
         self._frames, self._peak_db = [], -math.inf
         return [interval] if interval and interval.end_s - interval.start_s >= self._settings.shortest_s else []

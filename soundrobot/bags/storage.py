@@ -88,7 +88,8 @@ class Storage:
             raise SoundrobotError(f"There is no bag {path}.")
         if not is_bag(path):
             raise SoundrobotError(
-                f"Cannot read {path} as a bag: it has no {METADATA}, and no {' or '.join(SUFFIXES)} file."
+                f"Cannot read {path} as a bag: it has no {METADATA}, and no {' or '.join(SUFFIXES)} file. "
+                "For an audio file, use `soundrobot listen`, or `soundrobot audio import` first."
             )
         self.path = path
         self.losses: list[str] = []
@@ -102,9 +103,11 @@ class Storage:
         if not self._parts:
             raise SoundrobotError(
                 f"Cannot read {path} as a bag. {' '.join(self.losses) or 'Its storage files are missing.'}"
+                + (" Try `rosbag reindex`." if path.suffix == ".bag" else "")
             )
         if (found := self._counts.total()) < declared:
             self.losses.append(f"Only {found} of the {declared} messages that it declares are there.")
+        self.whole = not self.losses
 
     def read(self, topics: Collection[str]) -> Iterator[Stored]:
         """In the order recorded."""
@@ -125,6 +128,7 @@ class Storage:
                         )
             except SoundrobotError as error:
                 self.lose(str(error))
+                self.whole = False
         if read < (expected := sum(self._counts[topic] for topic in topics)):
             self.lose(f"Only {read} of {expected} messages on {', '.join(sorted(topics))} could be read.")
 
@@ -196,9 +200,7 @@ def _as_damage(part: Path) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # The errors of rosbags and its storage libraries share no narrower base.
-        raise SoundrobotError(
-            f"{part.name} is damaged or cut short, and is read only up to there ({error})."
-        ) from error
+        raise SoundrobotError(f"{part.name} is damaged or cut short ({error}).") from error
 
 
 def _storage_files(folder: Path) -> list[Path]:

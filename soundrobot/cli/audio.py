@@ -22,7 +22,7 @@ def export(bag: Path, file: _NewFile, topic: options.Renamed = None, audio_forma
 def cut(
     bag: Path,
     file: _NewFile,
-    start_s: Annotated[float, Option(metavar="S", help="As `evaluate` and `listen` print it.")],
+    start_s: Annotated[float, Option(metavar="S", help="As `evaluate` prints it, less a margin of 0.3 s.")],
     end_s: Annotated[float, Option(metavar="S")],
     topic: options.Renamed = None,
     audio_format: options.AudioFormat = None,

@@ -47,7 +47,7 @@ def evaluate(
     if len(rehearings) > 1:
         print(json.dumps({"bag": None, **total}) if json_lines else f"All together\n{summary.describe_figures(total)}")
     if broken := summary.Limits(max_missed, max_false, max_bearing_error_deg, max_reaction_s, max_changed).broken_by(
-        total
+        rehearings
     ):
         print(f"soundrobot: {'; '.join(broken)}.", file=sys.stderr)
         raise Exit(1)

@@ -3,7 +3,8 @@
 import itertools
 import math
 import uuid
-from dataclasses import dataclass
+from collections import deque
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from pydantic import Field
@@ -14,7 +15,7 @@ from soundrobot.core.freshness import Freshness
 from soundrobot.core.records import Bearing, Sound, Sources, Task, TaskResult
 from soundrobot.core.settings import Settings
 
-_LAG_FORGIVEN_S = 0.002  # With each heartbeat, so that clocks may drift
+_LAGS_KEPT = 600  # A minute of heartbeats
 
 
 class BehaviorSettings(Settings):
@@ -40,7 +41,8 @@ class Behavior:
         prefix = uuid.uuid4().hex[:6]
         self._ids = (f"{prefix}-{number}" for number in itertools.count(1))
         self._task: Task | None = None
-        self._busy_s, self._least_lag_s = -math.inf, math.inf
+        self._busy_s = -math.inf
+        self._lags_s: deque[float] = deque(maxlen=_LAGS_KEPT)
         self._away_from_home = False
         self.memory = WorkingMemory()
 
@@ -48,10 +50,11 @@ class Behavior:
         return self._inputs.is_fresh("hearing", now_s)
 
     def on_hearing(self, heard_until_s: float, now_s: float) -> None:
-        """Hearing that has fallen behind does not count. Lag is judged against its least, as clocks may differ."""
-        lag_s = now_s - heard_until_s
-        self._least_lag_s = min(lag_s, self._least_lag_s + _LAG_FORGIVEN_S)
-        if lag_s - self._least_lag_s <= self._settings.hearing_timeout_s:
+        """Hearing that has fallen behind does not count. Lag is judged against the usual, as clocks may differ."""
+        self._lags_s.append(now_s - heard_until_s)
+        # Not the least: one reading taken before the clock had started would leave the robot deaf.
+        usual_s = sorted(self._lags_s)[len(self._lags_s) // 3]
+        if self._lags_s[-1] - usual_s <= self._settings.hearing_timeout_s:
             self._inputs.arrived("hearing", now_s)
 
     def on_sound(self, sound: Sound) -> None:
@@ -81,6 +84,7 @@ class Behavior:
             self._begin(HOME)
         if self._task and self._task.command != STOP and not self.can_hear(now_s):
             self._begin(STOP)
+            self._task = replace(self._task, reason="the robot cannot hear")
         return self._task
 
     def _begin(self, command: Command, bearing: Bearing | None = None, sound: Sound | None = None) -> None:

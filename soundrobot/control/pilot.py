@@ -107,7 +107,7 @@ class Pilot:
         body, pose, command = self._body, self._odometer.pose, task.command
         bearing = self._continuous(task.bearing) if task.bearing else None
         if command == STOP:
-            return Ending("done")
+            return Ending("done", task.reason)
         if command.verb in body.commands:
             if command == HOME:
                 return TurnTo(0.0, Ending("done"))

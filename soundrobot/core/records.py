@@ -56,6 +56,7 @@ class Task:
     command: Command
     bearing: Bearing | None = None
     sound: Sound | None = None
+    reason: str = ""  # For a task that nobody asked for
 
 
 Outcome = Literal["done", "not_found", "unsure", "stopped", "replaced", "timed_out", "failed"]

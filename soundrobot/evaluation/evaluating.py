@@ -28,7 +28,7 @@ class Evaluation:
             return
         bags = sorted(child for child in path.iterdir() if is_bag(child))
         if not bags:
-            raise SoundrobotError(f"{path} is not a bag, and holds none.")
+            raise SoundrobotError(f"{path} is not a bag, and has none directly in it.")
         if labels:
             raise SoundrobotError("One label file cannot fit many bags. Put NAME.csv or NAME.txt beside each bag.")
         faults = []
@@ -38,7 +38,9 @@ class Evaluation:
             except SoundrobotError as error:
                 faults.append(str(error))
         if faults:
-            raise SoundrobotError(f"{len(faults)} of {len(bags)} bags could not be evaluated. {' '.join(faults)}")
+            raise SoundrobotError(
+                f"{len(faults)} of {len(bags)} bags could not be evaluated:\n  " + "\n  ".join(faults)
+            )
 
     def _one(self, path: Path, labels: Path | None, report_path: Path | None) -> Rehearing:
         bag = open_bag(path, self.config, self.overrides)
@@ -46,11 +48,15 @@ class Evaluation:
         beside = (path.resolve().parent / f"{name}{suffix}" for suffix in (".csv", ".txt"))
         labels = labels or next((file for file in beside if file.is_file()), None)
         settings, truths = rerun_settings(bag, self.config, self.overrides), read_labels(labels) if labels else None
-        if report_path is None:
-            return rehear(bag, settings, truths)
-        from soundrobot.evaluation.report import Report  # Slow to import.
+        report = None
+        if report_path:
+            from soundrobot.evaluation.report import Report  # Slow to import.
 
-        report = Report()
-        rehearing = rehear(bag, settings, truths, report.add_map)
-        report.write(report_path, bag, rehearing)
+            report = Report()
+        rehearing = rehear(bag, settings, truths, report.add_map if report else None)
+        if truths is not None:
+            rehearing.notes.append(f"Scored against the {len(truths)} labels in {labels}.")
+        if report and report_path:
+            report.write(report_path, bag, rehearing)
+            rehearing.notes.append(f"The report is at {report_path}.")
         return rehearing

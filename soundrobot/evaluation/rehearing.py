@@ -54,6 +54,7 @@ class Rehearing:
     path: Path
     duration_s: float
     labelled: bool
+    whole: bool  # False if the bag is damaged, or lacks messages
     moments: list[Moment]
     changes: list[tuple[Sound | None, Sound | None]] | None  # Then and now. None if the bag holds no decisions.
     results: list[tuple[float, TaskResult]]
@@ -81,6 +82,7 @@ def rehear(
         bag.storage.path,
         hearing.heard_until_s,
         labels is not None and (not labels or any(truth.label for truth in labels)),
+        bag.storage.whole,
         _moments(labels, decided_s, settings.vocabulary),
         _changes(recorded, list(decided_s)) if bag.name_of(topics.EVENTS) or bag.name_of(topics.RUN_INFO) else None,
         list(bag.timed_records(topics.RESULT, TaskResult)),
@@ -90,11 +92,10 @@ def rehear(
 
 
 def _moments(labels: list[Truth] | None, decided_s: dict[Sound, float], vocabulary: str) -> list[Moment]:
-    sounds = load_vocabulary(vocabulary)
-    commands = {name.casefold(): known.command for known in sounds for name in (*known.phrases, known.label)}
+    commands = _commands(vocabulary)
 
     def meant(truth: Truth | None) -> Command | None:
-        return commands.get(" ".join(truth.label.casefold().split())) if truth and truth.label else None
+        return commands.get(_plain(truth.label)) if truth and truth.label else None
 
     def agreement(truth: Truth, sound: Sound) -> int:
         # A key's click beside the word overlaps its label too, so a named sound is the better partner.
@@ -106,6 +107,17 @@ def _moments(labels: list[Truth] | None, decided_s: dict[Sound, float], vocabula
         return Moment(truth, sound, verdict, decided_s[sound] if sound else None)
 
     return [moment(*pair) for pair in pair_up(labels or [], list(decided_s), agreement)]
+
+
+def _commands(vocabulary: str) -> dict[str, Command | None]:
+    """A label may be a sound's name, its words or its command."""
+    sounds = load_vocabulary(vocabulary)
+    commands = {_plain(str(known.command)): known.command for known in sounds if known.command}
+    return {**commands, **{_plain(name): known.command for known in sounds for name in (*known.phrases, known.label)}}
+
+
+def _plain(label: str) -> str:
+    return " ".join(label.casefold().strip(".!?").split())
 
 
 def _shifted(item: _Timed, origin_s: float) -> _Timed:
@@ -140,6 +152,9 @@ def _notes(bag: Bag, settings: StackSettings, hearing: Hearing, labels: list[Tru
         notes.append(f"It was recorded with the encoder {then.encoder_id}, and is heard with {encoder_id(settings)}.")
     if hearing.localizer and hearing.localizer.fault:
         notes.append(f"There is no bearing, as {hearing.localizer.fault}.")
+    known = _commands(settings.vocabulary)
+    if others := sorted({truth.label for truth in labels if truth.label and _plain(truth.label) not in known}):
+        notes.append(f"These labels are not in the vocabulary, so they call for no command: {', '.join(others[:20])}.")
     if late := [truth for truth in labels if truth.start_s > hearing.heard_until_s]:
         notes.append(f"{len(late)} labels start after the audio ends. Times are seconds from its first sample.")
     return notes

@@ -31,13 +31,17 @@ class Limits:
     reaction_s: float | None = None
     changed: int | None = None
 
-    def broken_by(self, found: dict[str, Any]) -> list[str]:
-        """A limit on something that could not be measured is broken, or a missing label file would pass."""
-        return [
-            f"{FIGURES[name]}: {'not measured' if found[name] is None else found[name]}, where the limit is {limit:g}"
-            for name, limit in asdict(self).items()
-            if limit is not None and not (found[name] is not None and found[name] <= limit)
-        ]
+    def broken_by(self, rehearings: list[Rehearing]) -> list[str]:
+        """What could not be measured breaks its limit, or a lost label file or half a bag would pass."""
+        found, limits = figures(rehearings), {name: limit for name, limit in asdict(self).items() if limit is not None}
+        broken = [f"{each.path} is not whole" for each in rehearings if limits and not each.whole]
+        for name, limit in limits.items():
+            if found[name] is None:
+                lacking = ", ".join(str(each.path) for each in rehearings if figures([each])[name] is None)
+                broken.append(f"{FIGURES[name]}: not measured for {lacking}")
+            elif not found[name] <= limit:
+                broken.append(f"{FIGURES[name]}: {found[name]}, where the limit is {limit:g}")
+        return broken
 
 
 def figures(rehearings: list[Rehearing]) -> dict[str, Any]:
@@ -82,7 +86,7 @@ def as_json(rehearing: Rehearing) -> dict[str, Any]:
 
 def as_text(rehearing: Rehearing) -> str:
     sections = {
-        "Heard now": [describe_moment(moment) for moment in rehearing.moments if moment.truth or moment.span.label],
+        "Heard now": [describe_moment(moment) for moment in rehearing.moments],
         "Changed from the recording": describe_changes(rehearing),
         "Tasks, as recorded": describe_tasks(rehearing),
     }
@@ -113,9 +117,8 @@ def describe_changes(rehearing: Rehearing) -> list[str]:
 
 def describe_tasks(rehearing: Rehearing) -> list[str]:
     truths = [
-        f"ground truth for {score.command}: reached {score.reached or 'nothing'}, {score.collisions} collisions, "
-        f"reacted in {score.reaction_s} s"
+        f"ground truth for {score.command}: reached {score.reached or 'nothing'}, with {score.collisions} collisions"
         for score in rehearing.scores
-        if score.command
+        if score.command and score.command.startswith(("go_to", "come"))
     ]
     return [describe_result(result, time_s) for time_s, result in rehearing.results] + truths

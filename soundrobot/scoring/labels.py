@@ -64,6 +64,7 @@ def _table(lines: list[str], separator: str) -> list[list[str]]:
 
 def _column_name(cell: str) -> str:
     name, *unit = re.findall("[a-z]+", cell.lower()) or [""]
+    name = "azimuth" if name in ("bearing", "angle") else name
     return name if all(part in _UNITS for part in unit) else " ".join([name, *unit])
 
 
@@ -71,7 +72,7 @@ def _truths(table: list[list[str]], first_line: int, columns: list[int], path: P
     truths = []
     for line, row in enumerate(table[first_line:], first_line + 1):
         # Audacity adds a line that starts with a backslash for a label's frequencies.
-        if not "".join(row).strip() or row[0].startswith(("\\", "#")):
+        if not "".join(row).strip() or row[0].startswith(("\\", "# ")):
             continue
         start, end, label, azimuth = [*(row[column].strip() if column < len(row) else "" for column in columns), ""][:4]
         start_s, end_s, azimuth_deg = _number(start), _number(end), _number(azimuth.removesuffix("°"))

@@ -43,12 +43,12 @@ class Session:
         self._simulation = Simulation(self.world, room, self.array, rng)
         self._video = Video(sim.video) if sim.video else None
         self._script: Script | None = None
-        self._began: tuple[float, float] | None = None
+        self._began_s: float | None = None
         self._ticked_s = time.monotonic()
 
     @property
     def begun(self) -> bool:
-        return self._began is not None
+        return self._began_s is not None
 
     @property
     def over(self) -> bool:
@@ -62,11 +62,11 @@ class Session:
     def pace(self) -> float:
         """Simulated seconds for each real one."""
         return (
-            (self.world.now_s - self._began[0]) / max(self._ticked_s - self._began[1], TICK_S) if self._began else 1.0
+            self.world.now_s / max(self._ticked_s - self._began_s, self.world.now_s, TICK_S) if self._began_s else 1.0
         )
 
     def begin(self, namespace: str) -> None:
-        self._began = self.world.now_s, self._ticked_s
+        self._began_s = self._ticked_s = time.monotonic()
         if self._settings.say:
             self._script = Script(self._simulation, self._settings, len(self._settings.say))
         advice = "" if self._settings.say else " Say a word of the vocabulary, by itself. Ctrl-C ends the run."
@@ -80,7 +80,7 @@ class Session:
         return block
 
     def film(self) -> None:
-        if self._video and self.begun and self.world.ticks % TICKS_A_FRAME == 0:
+        if self._video and self.world.ticks % TICKS_A_FRAME == 0:
             self._video.add_frame(self.world)
 
     def ground_truth(self) -> GroundTruth:
@@ -127,9 +127,9 @@ class Session:
         if self._video:
             self._video.close()
         self.world.close()
-        if self._began:
+        if self.begun:
             self._show(f"Ran at {self.pace:.2f} times real time.")
-        if self._settings.video and self._began:
+        if self._settings.video and self.begun:
             self._show(f"The video is at {self._settings.video.resolve()}")
 
     def _report(self, score: Score) -> None:

@@ -13,7 +13,7 @@ from soundrobot.sim.world import CAMERA_PIXELS
 
 CODECS = {".mp4": "mp4v", ".avi": "MJPG"}
 TICKS_A_FRAME = 2
-_SCENE_PIXELS, _CAPTION_ROWS = (448, 336), 56
+_SCENE_PIXELS, _CAPTION_ROWS = (448, 336), 80
 _SIZE = (_SCENE_PIXELS[0] + CAMERA_PIXELS[0], _SCENE_PIXELS[1] + _CAPTION_ROWS)
 
 
@@ -33,7 +33,7 @@ class Video:
 
     def caption(self, text: str) -> None:
         # OpenCV's fonts have only ASCII.
-        self._captions = [*self._captions[-1:], text.strip().replace("°", " deg")]
+        self._captions = [*self._captions[-2:], text.strip().replace("°", " deg")]
 
     def add_frame(self, world: Stage) -> None:
         frame = np.full((_SIZE[1], _SIZE[0], 3), 255, np.uint8)
