@@ -103,6 +103,7 @@ def test_bad_input_gives_one_message_that_names_the_cause(tmp_path, arguments, c
     ("name", "count", "figure", "least", "most"),
     [
         ("words", 3, "Mean over these words", 70, 100),
+        ("typed-words", 2, "Mean over these words", 50, 100),
         ("false-starts", 20, "False starts", 0, 0),
         ("policy", 4, "Success", 100, 100),
         ("rooms", 4, "Success", 75, 100),
@@ -120,7 +121,7 @@ def test_bad_input_gives_one_message_that_names_the_cause(tmp_path, arguments, c
     ],
 )
 def test_each_benchmark_gives_a_plausible_figure_on_a_few_trials(data, name, count, figure, least, most):
-    if name == "words" and not shutil.which("flite"):
+    if name.endswith("words") and not shutil.which("flite"):
         pytest.skip("needs Flite: apt install flite")
     ran = soundrobot("bench", name, "--count", count, "--data", data, "--json")
     assert ran.returncode == 0, ran.stderr

@@ -94,6 +94,10 @@ def test_a_dead_or_copied_channel_gives_no_bearing(gains, fault):
     assert fault in localizer.fault
 
 
+def test_mono_that_was_saved_as_stereo_with_dither_gives_no_bearing():
+    assert heard(PAIR, with_noise(sample("house")[:, None] * [1, 1], 1.5e-5)).bearing(0, 1) is None
+
+
 def test_a_dead_channel_that_hisses_and_a_copied_pair_give_no_bearing():
     dry = spoken("house")
     hissing = with_noise(from_direction(dry, PAIR.microphones_m, 50) * [1, 0], 0.003)

@@ -33,8 +33,8 @@ def test_words_that_yaml_would_turn_into_something_else_stay_words(written):
 
 
 def test_every_vocabulary_can_stop_the_robot(written):
-    sounds = load_vocabulary(written("sounds: {home: {words: [house], command: go_to cube}}"))
-    assert [sound.phrases for sound in sounds if sound.command == STOP] == [("stop",)]
+    sounds = load_vocabulary(written("sounds: {halt: {words: [freeze], command: stop}}"))
+    assert [sound.phrases for sound in sounds if sound.command == STOP] == [("freeze",), ("stop",)]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import BeforeValidator, Field, NonNegativeInt, model_validator
+from pydantic import BeforeValidator, Field, NonNegativeInt, field_validator, model_validator
 
 from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
@@ -24,6 +24,13 @@ class MicrophoneArray(Settings):
     yaw_deg: float = 0.0
     hrir: Path | None = None
     talker_elevation_deg: float = Field(default=0.0, ge=0, le=70, description="How far up a talker usually is")
+
+    @field_validator("microphones_m", mode="before")
+    @classmethod
+    def _has_three_coordinates(cls, positions: object) -> object:
+        if isinstance(positions, list) and any(isinstance(each, list) and len(each) != 3 for each in positions):
+            raise ValueError("each microphone needs three numbers: x, y and z")
+        return positions
 
     @model_validator(mode="after")
     def _is_plausible(self) -> "MicrophoneArray":
@@ -64,7 +71,10 @@ class MicrophoneArray(Settings):
         """A device's or a file's channels, to one column for each microphone."""
         needed = max(self.device_channels) + 1
         if samples.shape[1] < needed:
-            raise SoundrobotError(f"The array needs {needed} channels, but {source} has {samples.shape[1]}.")
+            raise SoundrobotError(
+                f"The array needs {needed} channels, but {source} has {samples.shape[1]}. "
+                f"It uses {self.device_channels}, counting from 0: `channels:` in an array file chooses others."
+            )
         return samples[:, self.device_channels]
 
 

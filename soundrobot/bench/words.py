@@ -4,7 +4,7 @@ import itertools
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +26,7 @@ from soundrobot.scoring.figures import Figure, mean_of_rates, rate
 _CLIPS_OF_ANOTHER_WORD = 150
 
 
-def measure(run: Run) -> Iterator[Figure]:
+def measure(run: Run, tested: Collection[str] | None = None) -> Iterator[Figure]:
     commands, recognizer, rng = SpeechCommands(run.data), load_recognizer(run.settings), run.rng()
     known = {phrase: sound for sound in load_vocabulary(run.settings.vocabulary) for phrase in sound.phrases}
 
@@ -44,7 +44,7 @@ def measure(run: Run) -> Iterator[Figure]:
 
     human = [
         recognized(word, word, map(read_mono, run.some(commands.unheard(word), run.count)))
-        for word in known
+        for word in tested or known
         if word in commands.words
     ]
     yield from human

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from soundrobot.cli import options
 
 Benchmark = Literal[
-    "words", "false-starts", "policy", "rooms", "go-to", "in-a-row", "graph",
+    "words", "typed-words", "false-starts", "policy", "rooms", "go-to", "in-a-row", "graph",
     "bearings", "all-round", "front-back", "two-talkers", "come", "icub", "localizer-speed", "bags",
 ]  # fmt: skip
 

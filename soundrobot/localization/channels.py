@@ -5,6 +5,7 @@ import numpy as np
 from soundrobot.core.types import Array
 
 _LOUD, _UNMOVED = 30.0, 1.5  # A channel's power over its background
+_DITHER_POWER = 4e-9  # Of the changes in two channels' last bit, at 16 bits
 _QUIET_CHUNKS_A_LOOK = 4
 
 
@@ -35,7 +36,8 @@ class ChannelCheck:
         powers, alike = products.diagonal(), _alike(products)
         if powers.min() <= 1e-4 * powers.max():
             return f"microphone {powers.argmin()} is dead"
-        if alike.min() > 1 - 1e-7:
+        # Mono that was saved as stereo differs only by its dither.
+        if alike.min() > 1 - max(1e-7, min(1e-3, _DITHER_POWER / powers.max())):
             return "the microphones carry the same signal"
         if self._background is None:
             return ""
@@ -56,7 +58,7 @@ class ChannelCheck:
 def _products(samples: Array) -> Array:
     """Of the changes from sample to sample, as hum and rumble are alike in any two microphones."""
     changes = np.subtract(samples[1:], samples[:-1], dtype=float)
-    products: Array = changes.T @ changes + 1e-30
+    products: Array = changes.T @ changes / len(changes) + 1e-30
     return products
 
 

@@ -58,8 +58,11 @@ class Interpreter:
         whole = interval.whole and self._chunks[0].start_s <= start_s + CHUNK_S
         if not whole or end_s - start_s > _LONGEST_UTTERANCE_S or start_s <= self._stop_heard_s:
             return Sound(start_s, end_s, None, 0.0, None)
-        clip, _ = self._audio(min(start_s - _CONTEXT_S, end_s + _CONTEXT_S - _SHORTEST_CLIP_S), end_s + _CONTEXT_S)
-        match = self._recognizer.match(clip)
+        first_s, last_s = min(start_s - _CONTEXT_S, end_s + _CONTEXT_S - _SHORTEST_CLIP_S), end_s + _CONTEXT_S
+        clip, clip_s = self._audio(first_s, last_s)
+        # A file may be trimmed to its word, but the encoder expects some quiet round it.
+        missing = samples_in(clip_s - first_s), max(0, samples_in(last_s - clip_s) - len(clip))
+        match = self._recognizer.match(np.pad(clip, [missing, (0, 0)]))
         label, command = (match.sound.label, match.sound.command) if match.sound else (None, None)
         return Sound(start_s, end_s, label, match.score, command, nearest=match.nearest)
 

@@ -12,6 +12,7 @@ from soundrobot.core.settings import Settings
 from soundrobot.core.types import Array
 from soundrobot.recognition.ctc import PhonemeTree, spot
 from soundrobot.recognition.encoder import FRAME_S, Encoder
+from soundrobot.recognition.phonemes import BLANK
 from soundrobot.recognition.vocabulary import KnownSound
 
 _RIVAL_WORDS = 3000
@@ -25,7 +26,7 @@ class RecognizerSettings(Settings):
         default=0.005, ge=0, description="How probable another English word is, against one of the vocabulary"
     )
     chance_per_phoneme: float = Field(
-        default=0.1, gt=0, lt=1, description="That a sound which is no word fits a phoneme"
+        default=0.04, gt=0, lt=1, description="That a sound which is no word fits a phoneme"
     )
     spot_stop_score: float = Field(default=0.5, gt=0, le=1, description="The least score for `stop` inside other sound")
 
@@ -65,7 +66,8 @@ class Recognizer:
         """The score is that of the vocabulary's best sound, even when it is rejected."""
         settings, frames = self._settings, self._encoder.phonemes(clip)
         probabilities = np.bincount(self._owners, self._known.probabilities(frames), len(self._vocabulary))
-        total = probabilities.sum() + self._chances[probabilities.argmax()]
+        nothing_said = frames[:, BLANK].prod()
+        total = probabilities.sum() + nothing_said + self._chances[probabilities.argmax()]
         if probabilities.max() / total >= 0.01:
             total += settings.rival_weight * self._rivals.probabilities(frames).sum()
         score = float(probabilities.max() / total)

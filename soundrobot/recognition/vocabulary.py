@@ -32,18 +32,16 @@ class KnownSound:
 
 
 def load_vocabulary(name: str | Path) -> list[KnownSound]:
-    """Every vocabulary can stop the robot: one that binds no sound to `stop` gets the word."""
+    """Every vocabulary can stop the robot: one that does not use the word "stop" gets it."""
     values, path = read_vocabulary(name)
     sounds = [
         _known_sound(label, entry, path) for label, entry in validate(_VocabularyFile, values, path).sounds.items()
     ]
-    if any(sound.command == STOP for sound in sounds):
-        return sounds
-    if any("stop" in sound.phrases for sound in sounds):
-        raise SoundrobotError(
-            f"{path}: nothing stops the robot. Give the word 'stop', or another sound, `command: stop`."
-        )
-    return [*sounds, KnownSound("stop", ("stop",), STOP)]
+    if not any("stop" in sound.phrases for sound in sounds):
+        return [*sounds, KnownSound("stop", ("stop",), STOP)]
+    if not any(sound.command == STOP for sound in sounds):
+        raise SoundrobotError(f"{path}: nothing stops the robot. Give the word 'stop', or another, `command: stop`.")
+    return sounds
 
 
 def read_vocabulary(name: str | Path) -> tuple[dict[str, Any], Path | str]:

@@ -41,4 +41,5 @@ def describe_result(result: TaskResult, time_s: float) -> str:
 
 def _direction(azimuth_rad: float) -> str:
     degrees = round(for_people(azimuth_rad))
-    return "straight ahead" if degrees == 0 else f"{abs(degrees)}° {'left' if degrees > 0 else 'right'}"
+    sideways = f"{abs(degrees)}° {'left' if degrees > 0 else 'right'}"
+    return {0: "straight ahead", 180: "behind"}.get(abs(degrees), sideways)

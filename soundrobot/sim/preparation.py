@@ -45,7 +45,10 @@ def prepare(settings: StackSettings) -> StackSettings:
 
 
 def _clip(say: str) -> Path:
-    path = paths.find(say, "word or file", "resource/sounds", ".flac")
+    try:
+        path = paths.find(say, "word or file", "resource/sounds", ".flac")
+    except SoundrobotError as error:
+        raise SoundrobotError(f"{error} For another word, give a recording of it.") from error
     with open_audio(path) as file:
         if file.frames > LONGEST_CLIP_S * file.samplerate:
             raise SoundrobotError(f"{path} is too long to say: the limit is {LONGEST_CLIP_S} s.")

@@ -138,8 +138,8 @@ class Session:
             print(json.dumps(asdict(score)), flush=True)
         if score.command is None:
             self._narrate(f"{self.world.now_s:7.2f} s  no command was heard")
-        elif score.reached or score.command.startswith("go_to"):
-            place = f"the {score.reached}" if score.reached else "nothing in time"
+        elif score.command.startswith(("go_to", "come")):
+            place = f"the {score.reached}" if score.reached else "nothing"
             self._narrate(
                 f"{self.world.now_s:7.2f} s  ground truth: reached {place}, with {score.collisions} collisions"
             )
