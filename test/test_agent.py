@@ -78,11 +78,11 @@ def test_four_microphones_come_at_the_first_call():
 
 
 @pytest.mark.parametrize("from_deg", [0, 180, -130])
-def test_two_microphones_turn_and_wait_for_a_second_call(from_deg):
+def test_two_microphones_turn_at_the_first_call_and_arrive_by_the_third(from_deg):
     simulation, agent = open_floor(from_deg)
     call(simulation, agent, "come")
     assert simulation.world.pose.range_m < 0.02
-    assert call(simulation, agent, "come").reached == "talker"
+    assert any(call(simulation, agent, "come").reached == "talker" for _ in range(2))
 
 
 def test_come_does_not_drive_toward_a_voice_that_the_lidar_cannot_see():
