@@ -3,6 +3,7 @@
 import ctypes
 import ctypes.util
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -24,7 +25,17 @@ def _silenced() -> Iterator[None]:
             os.close(original)
 
 
+def _keep_stdout_for_python() -> None:
+    """The window's own thread prints whenever it likes, so C loses standard output for good."""
+    sys.stdout.flush()
+    sys.stdout = os.fdopen(os.dup(1), "w", encoding=sys.stdout.encoding)
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+
+
 def connect(window: bool) -> Any:
+    if window:
+        _keep_stdout_for_python()
     with _silenced():
         import pybullet
         from pybullet_utils.bullet_client import BulletClient
