@@ -78,7 +78,7 @@ class Trigger:
         loud_s = times_s[held[levels_db[held] >= levels_db[held].max() - _EDGES_WITHIN_DB]]
         start_s = float(loud_s[0]) - 0.02
         # Talk with no pauses lifts the floor, and then only its peaks show. They are no utterances by themselves.
-        a_piece = self._peak_db < _PIECE_DB and start_s - self._ended_s < _PIECE_WITHIN_S
+        a_piece = self._peak_db < _PIECE_DB and abs(start_s - self._ended_s) < _PIECE_WITHIN_S
         return Interval(
             start_s, float(loud_s[-1]), whole=not a_piece and start_s > self._cut_s + self._settings.quiet_s
         )

@@ -13,10 +13,3 @@ def audio_in(folder: Path) -> list[Path]:
     if not files:
         raise SoundrobotError(f"There is no audio in {folder}. Check the data folder.")
     return files
-
-
-def audio_named(folder: Path, stem: str) -> Path:
-    for path in audio_in(folder):
-        if path.stem == stem:
-            return path
-    raise SoundrobotError(f"There is no recording named '{stem}' in {folder}.")
