@@ -1,5 +1,6 @@
 """A sound card, as stamped 16 kHz blocks."""
 
+import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -24,6 +25,11 @@ class SoundCard:
         self.name = f"the microphone '{self._device['name']}'"
         self._channels, self._rate_hz = self._choose_format(max(array.device_channels) + 1 if array else 1)
         self.overflows = 0
+
+    def blocks_from_zero(self) -> Iterator[AudioBlock]:
+        """Stamped in seconds since this call."""
+        began_s = time.monotonic()
+        return self.blocks(lambda: time.monotonic() - began_s)
 
     def blocks(self, clock: Callable[[], float]) -> Iterator[AudioBlock]:
         resampler = soxr.ResampleStream(self._rate_hz, SAMPLE_RATE, self._channels)

@@ -29,8 +29,6 @@ def _chunks(blocks: Iterable[AudioBlock]) -> Iterator[Array]:
         if silence is None:
             silence = np.zeros((CHUNK_SAMPLES, block.samples.shape[1]), np.float32)
             yield from [silence] * _LEAD_IN_CHUNKS
-        yield from (
-            block.samples[first : first + CHUNK_SAMPLES] for first in range(0, len(block.samples), CHUNK_SAMPLES)
-        )
+        yield from (chunk.samples for chunk in block.split(CHUNK_SAMPLES))
     while silence is not None:
         yield silence

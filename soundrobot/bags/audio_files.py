@@ -14,7 +14,6 @@ from soundrobot.bags.reading import Bag
 from soundrobot.bags.writing import BagWriter
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.progress import progress
-from soundrobot.core.records import AudioBlock
 from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
 from soundrobot.runtime import topics
 from soundrobot.runtime.checks import check_new
@@ -66,7 +65,5 @@ def import_audio(source: Path, path: Path, array: MicrophoneArray | None) -> Non
         if array:
             bag.write_record(topics.ARRAY, 0.0, array)
         for block in progress(file_blocks(source, array), "Writing"):
-            for first in range(0, len(block.samples), CHUNK_SAMPLES):
-                bag.write_audio(
-                    AudioBlock(block.samples[first : first + CHUNK_SAMPLES], block.start_s + first / SAMPLE_RATE)
-                )
+            for chunk in block.split(CHUNK_SAMPLES):
+                bag.write_audio(chunk)

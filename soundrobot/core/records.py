@@ -1,5 +1,6 @@
 """What the parts hand to each other. Times are seconds on the clock of whoever stamped them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -16,6 +17,10 @@ class AudioBlock:
     @property
     def end_s(self) -> float:
         return self.start_s + len(self.samples) / SAMPLE_RATE
+
+    def split(self, samples_each: int) -> Iterator["AudioBlock"]:
+        for first in range(0, len(self.samples), samples_each):
+            yield AudioBlock(self.samples[first : first + samples_each], self.start_s + first / SAMPLE_RATE)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """The sounds in a file, in a bag, or at the microphone."""
 
 import sys
-import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -57,8 +56,7 @@ def _file(path: Path, array: MicrophoneArray | None) -> Iterator[AudioBlock]:
 
 def _microphone(card: SoundCard) -> Iterator[AudioBlock]:
     print(f"Listening to {card.name}. Ctrl-C ends.", file=sys.stderr)
-    began_s = time.monotonic()
-    yield from card.blocks(lambda: time.monotonic() - began_s)
+    yield from card.blocks_from_zero()
 
 
 def _plotted(hearing: Hearing, inputs: Inputs, path: Path) -> Iterator[Sound]:

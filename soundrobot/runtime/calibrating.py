@@ -2,7 +2,6 @@
 
 import itertools
 import sys
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -53,8 +52,7 @@ def _recording(path: Path | None, place: str, array: MicrophoneArray, device: st
         flush=True,
     )
     sys.stdin.readline()
-    began_s = time.monotonic()
-    return _first(card.blocks(lambda: time.monotonic() - began_s), _RECORDING_S)
+    return _first(card.blocks_from_zero(), _RECORDING_S)
 
 
 def _first(blocks: Iterator[AudioBlock], duration_s: float) -> Array:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.audio.framing import CHUNK_SAMPLES
 from soundrobot.core.records import AudioBlock, Odometry, Sound
-from soundrobot.core.types import SAMPLE_RATE
 from soundrobot.localization.inference import Prior
 from soundrobot.localization.localizer import Localizer
 from soundrobot.localization.placing import Placing
@@ -43,8 +42,7 @@ class Hearing:
     def on_audio(self, block: AudioBlock) -> list[Sound]:
         sounds, self.heard_until_s = [], max(self.heard_until_s, block.end_s)
         # The localizer keeps only so much history, so it must not run far ahead of the interpreter.
-        for first in range(0, len(block.samples), 20 * CHUNK_SAMPLES):
-            part = AudioBlock(block.samples[first : first + 20 * CHUNK_SAMPLES], block.start_s + first / SAMPLE_RATE)
+        for part in block.split(20 * CHUNK_SAMPLES):
             if self.localizer:
                 self.localizer.on_audio(part)
             sounds += self._placed(self._interpreter.update(part), part.end_s)
