@@ -2,7 +2,7 @@
 
 from launch import LaunchDescription
 
-from soundrobot_nodes.launch_adapter import launch_description
+from soundrobot_nodes.common.launch_adapter import launch_description
 
 
 def generate_launch_description() -> LaunchDescription:

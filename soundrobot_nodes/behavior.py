@@ -4,19 +4,19 @@ from dataclasses import asdict
 
 from std_msgs.msg import Header, String
 
-from soundrobot.control.behavior import Behavior
-from soundrobot.control.body import load_body
+from soundrobot.bodies.body import load_body
 from soundrobot.core.commands import Command
 from soundrobot.core.records import Sound, Sources, TaskResult
-from soundrobot.runtime import topics
-from soundrobot.runtime.decoding import seconds
-from soundrobot.runtime.graph import deciding_nodes
-from soundrobot.runtime.json_records import from_json
-from soundrobot.runtime.narrator import Narrator
-from soundrobot.runtime.run_info import run_info
-from soundrobot_nodes.base import SoundrobotNode, run
-from soundrobot_nodes.messages import json_message
-from soundrobot_nodes.readiness import Readiness
+from soundrobot.graph import topics
+from soundrobot.graph.decoding import seconds
+from soundrobot.graph.json_records import from_json
+from soundrobot.graph.layout import deciding_nodes
+from soundrobot.graph.narrator import Narrator
+from soundrobot.graph.run_info import run_info
+from soundrobot.tasks.behavior import Behavior
+from soundrobot_nodes.common.base import SoundrobotNode, run
+from soundrobot_nodes.common.messages import json_message
+from soundrobot_nodes.common.readiness import Readiness
 
 
 class BehaviorNode(SoundrobotNode):

@@ -9,11 +9,11 @@ from typing import Any
 
 from sensor_msgs.msg import CompressedImage
 
-from soundrobot.runtime import topics
-from soundrobot.runtime.pictures import picture_from, small_jpeg
-from soundrobot.runtime.topics import Topic
-from soundrobot_nodes.base import SoundrobotNode, run
-from soundrobot_nodes.camera_feed import CameraFeed, cv_bridge
+from soundrobot.graph import topics
+from soundrobot.graph.pictures import picture_from, small_jpeg
+from soundrobot.graph.topics import Topic
+from soundrobot_nodes.common.base import SoundrobotNode, run
+from soundrobot_nodes.drivers.camera_feed import CameraFeed, cv_bridge
 
 
 class CameraRelay(SoundrobotNode):

@@ -2,12 +2,12 @@
 
 from sensor_msgs.msg import Image
 
+from soundrobot.graph import topics
+from soundrobot.graph.decoding import audio_from
 from soundrobot.recognition.interpreter import Interpreter
-from soundrobot.runtime import topics
-from soundrobot.runtime.decoding import audio_from
 from soundrobot.runtime.hearing import load_recognizer
-from soundrobot_nodes.base import SoundrobotNode, run
-from soundrobot_nodes.messages import header, json_message
+from soundrobot_nodes.common.base import SoundrobotNode, run
+from soundrobot_nodes.common.messages import header, json_message
 
 _HEARTBEAT_S = 0.09
 

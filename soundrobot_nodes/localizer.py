@@ -6,14 +6,14 @@ from std_msgs.msg import String
 
 from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.core.records import Odometry, Sound
+from soundrobot.graph import topics
+from soundrobot.graph.decoding import audio_from
+from soundrobot.graph.json_records import from_json
+from soundrobot.localization.bearing_queue import BearingQueue
 from soundrobot.localization.inference import Prior
 from soundrobot.localization.localizer import Localizer
-from soundrobot.localization.placing import Placing
-from soundrobot.runtime import topics
-from soundrobot.runtime.decoding import audio_from
-from soundrobot.runtime.json_records import from_json
-from soundrobot_nodes.base import SoundrobotNode, run
-from soundrobot_nodes.messages import bearing_message, json_message, map_message
+from soundrobot_nodes.common.base import SoundrobotNode, run
+from soundrobot_nodes.common.messages import bearing_message, json_message, map_message
 
 _LABEL_S = 4.0
 
@@ -22,7 +22,7 @@ class LocalizerNode(SoundrobotNode):
     def __init__(self) -> None:
         super().__init__("localizer")
         self._localizer: Localizer | None = None
-        self._placing, self._position, self._prior = Placing(), Point(), self.settings.localizer.prior
+        self._bearing_queue, self._position, self._prior = BearingQueue(), Point(), self.settings.localizer.prior
         self._events, self._bearings, self._map = map(self.advertise, (topics.EVENTS, topics.BEARING, topics.MAP))
         self._named: Sound | None = None
         self._named_s = 0.0
@@ -60,7 +60,7 @@ class LocalizerNode(SoundrobotNode):
 
     def _on_detection(self, message: String) -> None:
         self.poll()
-        self._placing.add(from_json(Sound, message.data), self.steady_s())
+        self._bearing_queue.add(from_json(Sound, message.data), self.steady_s())
         self._publish_events()
 
     def _on_timer(self) -> None:
@@ -71,7 +71,7 @@ class LocalizerNode(SoundrobotNode):
             self._map.publish(map_message(self._localizer.posterior(), self._position, self.now_s(), named))
 
     def _publish_events(self) -> None:
-        for sound in self._placing.ready(self._localizer, self.steady_s()):
+        for sound in self._bearing_queue.ready(self._localizer, self.steady_s()):
             self._events.publish(json_message(sound))
             if sound.label:
                 self._named, self._named_s = sound, self.now_s()

@@ -11,10 +11,10 @@ from soundrobot.audio.meter import Meter
 from soundrobot.audio.playback import in_real_time
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock
-from soundrobot.runtime import topics
-from soundrobot.runtime.wiring import mounted_array
-from soundrobot_nodes.base import SoundrobotNode, run
-from soundrobot_nodes.messages import audio_message, json_message
+from soundrobot.graph import topics
+from soundrobot.graph.wiring import mounted_array
+from soundrobot_nodes.common.base import SoundrobotNode, run
+from soundrobot_nodes.common.messages import audio_message, json_message
 
 
 class Microphone(SoundrobotNode):

@@ -8,17 +8,17 @@ from geometry_msgs.msg import Twist
 from sensor_msgs.msg import LaserScan
 from std_msgs.msg import Bool, String
 
-from soundrobot.control.body import TICK_S
-from soundrobot.control.heartbeats import Goal, MotorState, WatchdogState
-from soundrobot.control.motor_control import IDLE_HEARTBEAT_S, MotorControl
-from soundrobot.runtime import topics
-from soundrobot.runtime.decoding import scan_from, velocity_from
-from soundrobot.runtime.json_records import from_json
-from soundrobot_nodes.base import SoundrobotNode, optional_import, run
-from soundrobot_nodes.messages import json_message
-from soundrobot_nodes.nav2 import nav2_client
-from soundrobot_nodes.outputs import Output
-from soundrobot_nodes.polling import TwoSpeedTimer
+from soundrobot.bodies.body import TICK_S
+from soundrobot.graph import topics
+from soundrobot.graph.decoding import scan_from, velocity_from
+from soundrobot.graph.json_records import from_json
+from soundrobot.safety.heartbeats import Goal, MotorState, WatchdogState
+from soundrobot.safety.motor_control import IDLE_HEARTBEAT_S, MotorControl
+from soundrobot_nodes.common.base import SoundrobotNode, optional_import, run
+from soundrobot_nodes.common.messages import json_message
+from soundrobot_nodes.common.polling import TwoSpeedTimer
+from soundrobot_nodes.drivers.nav2 import nav2_client
+from soundrobot_nodes.drivers.outputs import Output
 
 
 class MotorController(SoundrobotNode):

@@ -9,16 +9,16 @@ from std_msgs.msg import String
 from soundrobot.bags.playing import input_topics, inputs
 from soundrobot.bags.reading import Bag
 from soundrobot.bags.rerun import rerun_array
-from soundrobot.control.body import TICK_S
+from soundrobot.bodies.body import TICK_S
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock, Sound, TaskResult
-from soundrobot.runtime import topics
-from soundrobot.runtime.graph import deciding_nodes
-from soundrobot.runtime.json_records import from_json
-from soundrobot.runtime.reports import describe_result, describe_sound
-from soundrobot_nodes.base import SoundrobotNode, run
-from soundrobot_nodes.messages import audio_message, json_message, stamp
-from soundrobot_nodes.readiness import Readiness
+from soundrobot.graph import topics
+from soundrobot.graph.json_records import from_json
+from soundrobot.graph.layout import deciding_nodes
+from soundrobot.graph.reports import describe_result, describe_sound
+from soundrobot_nodes.common.base import SoundrobotNode, run
+from soundrobot_nodes.common.messages import audio_message, json_message, stamp
+from soundrobot_nodes.common.readiness import Readiness
 
 _LINGER_S = 1.0
 

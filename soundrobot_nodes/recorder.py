@@ -6,12 +6,12 @@ from typing import Any
 
 from soundrobot.bags.writing import BagWriter
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.runtime import topics
-from soundrobot.runtime.topics import Topic
-from soundrobot_nodes.base import SoundrobotNode, run
-from soundrobot_nodes.camera_feed import CameraFeed, as_offered
-from soundrobot_nodes.outputs import drivers_cmd_vel
-from soundrobot_nodes.polling import TwoSpeedTimer, drain
+from soundrobot.graph import topics
+from soundrobot.graph.topics import Topic
+from soundrobot_nodes.common.base import SoundrobotNode, run
+from soundrobot_nodes.common.polling import TwoSpeedTimer, drain
+from soundrobot_nodes.drivers.camera_feed import CameraFeed, as_offered
+from soundrobot_nodes.drivers.outputs import drivers_cmd_vel
 
 _QUEUE = 200  # Enough to ride out a slow disk
 _SEARCH_S = 0.1

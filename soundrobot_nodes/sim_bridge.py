@@ -3,21 +3,21 @@
 from rosgraph_msgs.msg import Clock
 from std_msgs.msg import UInt32
 
-from soundrobot.control.body import TICK_S
+from soundrobot.bodies.body import TICK_S
 from soundrobot.core.records import Sound, Task, TaskResult
-from soundrobot.runtime import topics
-from soundrobot.runtime.decoding import audio_from
-from soundrobot.runtime.graph import deciding_nodes
-from soundrobot.runtime.json_records import from_json
+from soundrobot.graph import topics
+from soundrobot.graph.decoding import audio_from
+from soundrobot.graph.json_records import from_json
+from soundrobot.graph.layout import deciding_nodes
 from soundrobot.scoring.labels import Truth
 from soundrobot.scoring.outcomes import Score
 from soundrobot.sim.session import Session
 from soundrobot.sim.world import TICKS_A_SCAN
-from soundrobot_nodes import messages
-from soundrobot_nodes.base import SoundrobotNode, run
-from soundrobot_nodes.readiness import Readiness
-from soundrobot_nodes.sim_drivers import driver_for
-from soundrobot_nodes.sim_transforms import Transforms
+from soundrobot_nodes.common import messages
+from soundrobot_nodes.common.base import SoundrobotNode, run
+from soundrobot_nodes.common.readiness import Readiness
+from soundrobot_nodes.simulated.bodies import driver_for
+from soundrobot_nodes.simulated.transforms import Transforms
 
 
 class SimBridge(SoundrobotNode):

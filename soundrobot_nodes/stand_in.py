@@ -18,15 +18,15 @@ import numpy as np
 from sensor_msgs.msg import BatteryState, CompressedImage
 from std_msgs.msg import Bool, String
 
-from soundrobot.control.body import TICK_S, load_base
+from soundrobot.bodies.body import TICK_S, load_base
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import STILL, Odometry
 from soundrobot.core.types import Array
-from soundrobot.runtime import topics
-from soundrobot.runtime.decoding import velocity_from
-from soundrobot.runtime.topics import Topic
-from soundrobot_nodes import messages
-from soundrobot_nodes.base import SoundrobotNode, message_class, optional_import, run
+from soundrobot.graph import topics
+from soundrobot.graph.decoding import velocity_from
+from soundrobot.graph.topics import Topic
+from soundrobot_nodes.common import messages
+from soundrobot_nodes.common.base import SoundrobotNode, message_class, optional_import, run
 
 _PIXELS, _FRAME_S, _SCAN_S = (640, 480), 1 / 30, 0.2
 

@@ -9,17 +9,17 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from soundrobot.control.body import Base, load_body
+from soundrobot.bodies.body import Base, load_body
+from soundrobot.checkup.survey import Stream, Survey
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.runtime import topics
-from soundrobot.runtime.decoding import audio_from, scan_from, seconds
-from soundrobot.runtime.doctor.survey import Stream, Survey
-from soundrobot.runtime.json_records import to_json
-from soundrobot.runtime.lens import Lens
-from soundrobot.runtime.pictures import picture_from
-from soundrobot.runtime.topics import Topic
-from soundrobot_nodes.base import SoundrobotNode, optional_import, run
-from soundrobot_nodes.camera_feed import CameraFeed, as_offered, cv_bridge
+from soundrobot.graph import topics
+from soundrobot.graph.decoding import audio_from, scan_from, seconds
+from soundrobot.graph.json_records import to_json
+from soundrobot.graph.pictures import picture_from
+from soundrobot.graph.topics import Topic
+from soundrobot.vision.lens import Lens
+from soundrobot_nodes.common.base import SoundrobotNode, optional_import, run
+from soundrobot_nodes.drivers.camera_feed import CameraFeed, as_offered, cv_bridge
 
 _WATCH_S = 5.0
 

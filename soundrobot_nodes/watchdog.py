@@ -7,18 +7,18 @@ import time
 
 from std_msgs.msg import String
 
-from soundrobot.control.body import TICK_S
-from soundrobot.control.heartbeats import MotorState
-from soundrobot.control.motor_control import IDLE_HEARTBEAT_S
-from soundrobot.control.watchdog import Watchdog
+from soundrobot.bodies.body import TICK_S
 from soundrobot.core.records import STILL
-from soundrobot.runtime import topics
-from soundrobot.runtime.json_records import from_json
-from soundrobot.runtime.lifetime import has_siblings
-from soundrobot_nodes.base import SoundrobotNode, run
-from soundrobot_nodes.messages import json_message
-from soundrobot_nodes.nav2 import GoalCanceller
-from soundrobot_nodes.outputs import Output
+from soundrobot.graph import topics
+from soundrobot.graph.json_records import from_json
+from soundrobot.graph.lifetime import has_siblings
+from soundrobot.safety.heartbeats import MotorState
+from soundrobot.safety.motor_control import IDLE_HEARTBEAT_S
+from soundrobot.safety.watchdog import Watchdog
+from soundrobot_nodes.common.base import SoundrobotNode, run
+from soundrobot_nodes.common.messages import json_message
+from soundrobot_nodes.drivers.nav2 import GoalCanceller
+from soundrobot_nodes.drivers.outputs import Output
 
 _SHORTEST_STAY_S, _LONGEST_STAY_S = 0.2, 3.0
 

@@ -15,9 +15,9 @@ from soundrobot.bags.writing import BagWriter
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.progress import progress
 from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
-from soundrobot.runtime import topics
-from soundrobot.runtime.checks import check_new
-from soundrobot.runtime.decoding import to_pcm
+from soundrobot.graph import topics
+from soundrobot.graph.checks import check_new
+from soundrobot.graph.decoding import to_pcm
 
 _LONGEST_FILLED_GAP_S = 600
 

@@ -9,13 +9,13 @@ from typing import Any
 from soundrobot.bags.reading import Bag
 from soundrobot.bags.rerun import for_array, open_bag, rerun_array, rerun_settings
 from soundrobot.core.records import AudioBlock
+from soundrobot.graph import topics
+from soundrobot.graph.checks import check_stack
+from soundrobot.graph.topics import Topic
+from soundrobot.graph.wiring import wiring
 from soundrobot.recognition.taught import SUFFIX, Taught
 from soundrobot.recognition.vocabulary import read_written
-from soundrobot.runtime import topics
-from soundrobot.runtime.checks import check_stack
 from soundrobot.runtime.settings import StackSettings
-from soundrobot.runtime.topics import Topic
-from soundrobot.runtime.wiring import wiring
 
 
 @dataclass(frozen=True)

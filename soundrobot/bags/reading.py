@@ -12,11 +12,11 @@ from soundrobot.bags.pcm import INFO_TYPE, PCM_TYPES, PcmDecoder, PcmFormat
 from soundrobot.bags.storage import Storage, Stored
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock
-from soundrobot.runtime import topics
-from soundrobot.runtime.decoding import AUDIO_ENCODING, audio_from
-from soundrobot.runtime.json_records import from_json
+from soundrobot.graph import topics
+from soundrobot.graph.decoding import AUDIO_ENCODING, audio_from
+from soundrobot.graph.json_records import from_json
+from soundrobot.graph.topics import Topic
 from soundrobot.runtime.settings import BagSettings
-from soundrobot.runtime.topics import Topic
 
 Record = TypeVar("Record")
 # A bag's only topic of one of these types is taken for ours, whatever its name.

@@ -10,12 +10,12 @@ from soundrobot.bags.reading import Bag
 from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock, Odometry
+from soundrobot.graph import topics
+from soundrobot.graph.json_records import from_json
+from soundrobot.graph.run_info import RunInfo
+from soundrobot.graph.wiring import wiring
 from soundrobot.localization.inference import Prior
-from soundrobot.runtime import topics
-from soundrobot.runtime.json_records import from_json
-from soundrobot.runtime.run_info import RunInfo
 from soundrobot.runtime.settings import StackSettings, resolve
-from soundrobot.runtime.wiring import wiring
 
 # These say where that run's sound came from and went to, not how it was heard.
 _OF_THAT_RUN = ("sim", "microphone", "device", "record", "array", "bag")

@@ -9,9 +9,9 @@ from rosbags.typesys import Stores, get_typestore
 
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock
-from soundrobot.runtime.decoding import AUDIO_ENCODING, to_pcm
-from soundrobot.runtime.json_records import to_json
-from soundrobot.runtime.topics import AUDIO, Topic
+from soundrobot.graph.decoding import AUDIO_ENCODING, to_pcm
+from soundrobot.graph.json_records import to_json
+from soundrobot.graph.topics import AUDIO, Topic
 
 _FOR_EVER = QosTime(9223372036, 854775807)
 

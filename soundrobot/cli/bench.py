@@ -2,21 +2,22 @@
 
 import importlib
 import json
+from enum import Enum
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option
 
 from soundrobot.cli import options
 
-Benchmark = Literal[
-    "words", "recorded-words", "typed-words", "taught", "stop", "false-starts", "word-peers", "reaction",
-    "event-classes", "event-scenes", "event-stream",
-    "policy", "looks", "rooms", "go-to", "in-a-row", "graph",
-    "sound-sets", "ablations", "ppo", "concepts",
-    "bearings", "all-round", "front-back", "two-talkers", "come", "icub", "localizer-speed", "bags",
-    "speed", "footprint", "faults", "guard", "soak",
-]  # fmt: skip
+# A folder of `soundrobot.bench` lists its benchmarks in `BENCHMARKS`. Each is the module of that name.
+_FOLDERS = ("speech", "sounds", "bearings", "driving", "driving.paper", "system")
+_MODULES = {
+    name: f"soundrobot.bench.{folder}.{name.replace('-', '_')}"
+    for folder in _FOLDERS
+    for name in importlib.import_module(f"soundrobot.bench.{folder}").BENCHMARKS
+}
+Benchmark = Enum("Benchmark", {name: name for name in _MODULES})  # type: ignore[misc]
 
 
 def bench(
@@ -40,7 +41,7 @@ def bench(
     from soundrobot.bench.run import Run
     from soundrobot.runtime.settings import resolve
 
-    measure = importlib.import_module(f"soundrobot.bench.{name.replace('-', '_')}").measure
+    measure = importlib.import_module(_MODULES[name.value]).measure
     settings = resolve(config, {"robot": robot, "model": model})
     for figure in measure(Run(settings, data, count, seed, recipe, sounds, textures)):
         print(json.dumps(figure.summary()) if json_lines else figure, flush=True)

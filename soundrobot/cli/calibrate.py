@@ -19,6 +19,6 @@ def calibrate(
     left: Annotated[Path | None, Option(metavar="FILE", help="A recording from the robot's left.")] = None,
 ) -> None:
     """Find how the array is turned and wired, and write that to its file."""
-    from soundrobot.runtime.calibrating import calibrate_array
+    from soundrobot.checkup.calibrating import calibrate_array
 
     print(calibrate_array(array, front, left, device))

@@ -21,7 +21,7 @@ def doctor(
 
     It moves nothing, and may run beside `soundrobot robot`. The exit status is 1 if there is a fault.
     """
-    from soundrobot.runtime.doctor.examination import examine
+    from soundrobot.checkup.examination import examine
     from soundrobot.runtime.settings import resolve
 
     faults = 0

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 from typer import Exit
 
 if TYPE_CHECKING:
-    from soundrobot.runtime.graph import Graph
+    from soundrobot.graph.layout import Graph
 
 
 def run_or_describe(graph: "Graph", describe: bool) -> None:
-    from soundrobot.runtime.supervisor import supervise
+    from soundrobot.graph.supervisor import supervise
 
     if not describe:
         raise Exit(supervise(graph))

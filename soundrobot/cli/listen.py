@@ -29,7 +29,7 @@ def listen(
 ) -> None:
     """Print each sound heard. Needs no ROS."""
     from soundrobot.evaluation.listening import sounds_in
-    from soundrobot.runtime.reports import describe_sound, sound_summary
+    from soundrobot.graph.reports import describe_sound, sound_summary
 
     overrides = {
         "device": device,

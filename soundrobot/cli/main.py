@@ -19,7 +19,7 @@ from soundrobot.cli.sim import sim
 from soundrobot.cli.teach import teach
 from soundrobot.cli.train import train
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.runtime.lifetime import REPORTED_FAULT
+from soundrobot.graph.lifetime import REPORTED_FAULT
 
 app = typer.Typer(
     help="Ears for a robot.",

@@ -21,8 +21,8 @@ def robot(
     """Run the ROS 2 graph beside a real TurtleBot3's drivers, or a real head's controller."""
     from concurrent.futures import ProcessPoolExecutor
 
-    from soundrobot.runtime.checks import check_real_robot
-    from soundrobot.runtime.graph import robot_graph
+    from soundrobot.graph.checks import check_real_robot
+    from soundrobot.graph.layout import robot_graph
     from soundrobot.runtime.settings import resolve
 
     settings = resolve(

@@ -11,8 +11,8 @@ from soundrobot.core.records import AudioBlock, Sound
 from soundrobot.core.types import Array, samples_in
 from soundrobot.evaluation.columns import Columns
 from soundrobot.evaluation.map_plot import check_plot_name
-from soundrobot.recognition.event_model import FRAME_S
-from soundrobot.recognition.marking import Frame
+from soundrobot.recognition.sounds.event_model import FRAME_S
+from soundrobot.recognition.sounds.marking import Frame
 
 _MOST_COLUMNS, _MOST_MARKS, _WAVE_COLUMN_S = 2400, 200, 0.01
 

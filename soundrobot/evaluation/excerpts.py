@@ -15,8 +15,8 @@ from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock
 from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
 from soundrobot.evaluation.columns import Columns
-from soundrobot.runtime import topics
-from soundrobot.runtime.pictures import picture_from
+from soundrobot.graph import topics
+from soundrobot.graph.pictures import picture_from
 from soundrobot.scoring.matching import Timed
 
 SPECTROGRAM_ROWS = 129

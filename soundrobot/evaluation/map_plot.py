@@ -12,7 +12,7 @@ from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import Sound
 from soundrobot.core.types import Array
 from soundrobot.evaluation.columns import Columns
-from soundrobot.runtime.checks import check_writable
+from soundrobot.graph.checks import check_writable
 
 _MOST_COLUMNS, _MOST_MARKS = 2400, 200
 

@@ -13,10 +13,10 @@ from soundrobot.core.commands import Command
 from soundrobot.core.progress import progress
 from soundrobot.core.records import Sound, TaskResult
 from soundrobot.core.types import Array
+from soundrobot.graph import topics
+from soundrobot.graph.run_info import RunInfo, encoder_id
 from soundrobot.recognition.vocabulary import KnownSound, plain
-from soundrobot.runtime import topics
 from soundrobot.runtime.hearing import Hearing
-from soundrobot.runtime.run_info import RunInfo, encoder_id
 from soundrobot.runtime.settings import StackSettings
 from soundrobot.scoring.labels import Truth
 from soundrobot.scoring.matching import pair_up

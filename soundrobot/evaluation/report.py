@@ -16,8 +16,8 @@ from soundrobot.core.types import Array
 from soundrobot.evaluation import excerpts, summary
 from soundrobot.evaluation.columns import Columns
 from soundrobot.evaluation.rehearing import Moment, Rehearing
-from soundrobot.runtime import topics
-from soundrobot.runtime.decoding import odometry_from
+from soundrobot.graph import topics
+from soundrobot.graph.decoding import odometry_from
 from soundrobot.scoring.outcomes import GroundTruth
 
 _MOST_COLUMNS, _PIXELS_A_SECOND, _WIDEST_PIXELS = 16_000, 50, 60_000

@@ -9,7 +9,7 @@ import numpy as np
 
 from soundrobot.core.records import Sound
 from soundrobot.evaluation.rehearing import Moment, Rehearing
-from soundrobot.runtime.reports import describe_result, describe_sound, sound_summary
+from soundrobot.graph.reports import describe_result, describe_sound, sound_summary
 
 # The name in JSON, and for people
 FIGURES = {

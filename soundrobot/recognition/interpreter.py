@@ -7,9 +7,9 @@ from soundrobot.audio.recent import RecentAudio
 from soundrobot.audio.trigger import Interval, Trigger, TriggerSettings
 from soundrobot.core.commands import STOP
 from soundrobot.core.records import AudioBlock, Sound
-from soundrobot.recognition.event_stream import OnFrame
 from soundrobot.recognition.gate import Gate
 from soundrobot.recognition.recognizer import Match, Recognizer
+from soundrobot.recognition.sounds.event_stream import OnFrame
 from soundrobot.recognition.timeline import Timeline
 from soundrobot.recognition.utterance import Utterance
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from soundrobot.audio.levels import loud_span, noise_at, pink, rms
 from soundrobot.core.types import Array
-from soundrobot.recognition.ctc import PhonemeTree, likely_strings
-from soundrobot.recognition.encoder import Encoder
-from soundrobot.recognition.likeness import SoundSpace, likeness
+from soundrobot.recognition.sounds.likeness import SoundSpace, likeness
+from soundrobot.recognition.speech.ctc import PhonemeTree, likely_strings
+from soundrobot.recognition.speech.encoder import Encoder
 from soundrobot.recognition.taught import Learnt, StoredUtterance
 from soundrobot.recognition.utterance import Utterance
 

@@ -11,17 +11,17 @@ from soundrobot.core.commands import STOP
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import Concept
 from soundrobot.core.types import Array
-from soundrobot.recognition.concepts import ConceptModel
-from soundrobot.recognition.ctc import spot
-from soundrobot.recognition.encoder import FRAME_S, Encoder, Encoding
-from soundrobot.recognition.event_model import EventModel
 from soundrobot.recognition.learning import Learner
-from soundrobot.recognition.likeness import SoundSpace, likeness
-from soundrobot.recognition.marking import EventSettings
+from soundrobot.recognition.sounds.event_model import EventModel
+from soundrobot.recognition.sounds.likeness import SoundSpace, likeness
+from soundrobot.recognition.sounds.marking import EventSettings
+from soundrobot.recognition.speech.concepts import ConceptModel
+from soundrobot.recognition.speech.ctc import spot
+from soundrobot.recognition.speech.encoder import FRAME_S, Encoder, Encoding
+from soundrobot.recognition.speech.words import Words, WordSettings
 from soundrobot.recognition.taught import Learnt, Recorded
 from soundrobot.recognition.utterance import LONGEST_S, Utterance
 from soundrobot.recognition.vocabulary import KnownSound, sound_name
-from soundrobot.recognition.words import Words, WordSettings
 
 _LIKENESS_SCALE = 0.04
 _IN_A_SENTENCE_S, _CLEAR_SCORE = 0.3, 0.5

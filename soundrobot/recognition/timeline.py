@@ -9,11 +9,11 @@ from soundrobot.audio.framing import Chunk
 from soundrobot.audio.recent import RecentAudio
 from soundrobot.core.commands import STOP
 from soundrobot.core.records import Sound
-from soundrobot.recognition.event_model import FRAME_S
-from soundrobot.recognition.event_stream import EventStream, OnFrame
 from soundrobot.recognition.gate import Gate
-from soundrobot.recognition.marking import Frame, Mark
 from soundrobot.recognition.recognizer import Match, Recognizer
+from soundrobot.recognition.sounds.event_model import FRAME_S
+from soundrobot.recognition.sounds.event_stream import EventStream, OnFrame
+from soundrobot.recognition.sounds.marking import Frame, Mark
 from soundrobot.recognition.utterance import LONGEST_S
 
 _SLACK_S = 0.2

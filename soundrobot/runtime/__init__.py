@@ -1,1 +1,1 @@
-"""The parts put together: as a ROS graph, or in one process."""
+"""`Hearing`, `Agent` and their settings: the stack in one process, with no ROS."""

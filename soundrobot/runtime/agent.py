@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 
-from soundrobot.control.behavior import Behavior
-from soundrobot.control.body import load_body
-from soundrobot.control.heartbeats import Goal
-from soundrobot.control.motor_control import MotorControl
-from soundrobot.control.pilot import Pilot
-from soundrobot.control.policy import Policy
-from soundrobot.control.skill import LatestPicture
+from soundrobot.bodies.body import load_body
 from soundrobot.core.commands import Command
 from soundrobot.core.records import AudioBlock, MotorOutput, Odometry, Scan, Sound, Task, TaskResult
+from soundrobot.graph.wiring import load_policy, wiring
 from soundrobot.runtime.hearing import Hearing
 from soundrobot.runtime.settings import StackSettings
-from soundrobot.runtime.wiring import load_policy, wiring
+from soundrobot.safety.heartbeats import Goal
+from soundrobot.safety.motor_control import MotorControl
+from soundrobot.skills.learnt.policy import Policy
+from soundrobot.skills.skill import LatestPicture
+from soundrobot.tasks.behavior import Behavior
+from soundrobot.tasks.task_runner import TaskRunner
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Agent:
         body = load_body(settings.robot)
         self._hearing = hearing
         self._behavior = Behavior(body, settings.behavior)
-        self._pilot = Pilot(body, policy or load_policy(settings), settings.pilot)
+        self._runner = TaskRunner(body, policy or load_policy(settings), settings.pilot)
         self._motors, self._microphone = wiring(settings).motors, settings.microphone
         self._control = MotorControl(self._motors, settings.motors, watched=False)
 
@@ -38,7 +38,7 @@ class Agent:
             self._behavior.on_hearing(block.end_s, now_s)
         if self._hearing.localizer and (sources := self._hearing.localizer.new_sources()):
             self._behavior.on_sources(sources)
-            self._pilot.on_sources(sources)
+            self._runner.on_sources(sources)
         for sound in sounds:
             self._behavior.on_sound(sound)
         return sounds
@@ -52,22 +52,22 @@ class Agent:
 
     def on_odometry(self, odometry: Odometry, now_s: float) -> None:
         self._hearing.on_odometry(odometry)
-        self._pilot.on_odometry(odometry, now_s)
+        self._runner.on_odometry(odometry, now_s)
         self._motors.on_odometry(odometry, now_s)
 
     def on_scan(self, scan: Scan, now_s: float) -> None:
-        self._pilot.on_scan(scan, now_s)
+        self._runner.on_scan(scan, now_s)
         self._motors.on_scan(scan, now_s)
 
     def on_camera(self, picture: LatestPicture, now_s: float) -> None:
-        self._pilot.on_camera(picture, now_s)
+        self._runner.on_camera(picture, now_s)
 
     def tick(self, now_s: float) -> Decisions:
-        self._pilot.on_motors(self._control.state, now_s)
+        self._runner.on_motors(self._control.state, now_s)
         for message in self._behavior.messages(now_s):
-            self._pilot.on_task(message, now_s)
+            self._runner.on_task(message, now_s)
         task = self._behavior.task(now_s)
-        motion, results = self._pilot.tick(now_s)
+        motion, results = self._runner.tick(now_s)
         for result in results:
             self._behavior.on_result(result)
         if isinstance(motion, Goal):

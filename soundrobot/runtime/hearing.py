@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.audio.framing import CHUNK_SAMPLES
 from soundrobot.core.records import AudioBlock, Odometry, Sound
+from soundrobot.localization.bearing_queue import BearingQueue
 from soundrobot.localization.inference import Prior
 from soundrobot.localization.localizer import Localizer
-from soundrobot.localization.placing import Placing
-from soundrobot.recognition.concepts import ConceptModel
 from soundrobot.recognition.interpreter import Interpreter
 from soundrobot.recognition.recognizer import Recognizer
+from soundrobot.recognition.speech.concepts import ConceptModel
 from soundrobot.recognition.vocabulary import load_vocabulary
 from soundrobot.runtime.settings import StackSettings
 
@@ -40,7 +40,7 @@ class Hearing:
         """Forgets all that was heard, for a new stream."""
         self.interpreter = Interpreter(self.recognizer, self._settings.trigger)
         self.localizer = Localizer(self._array, self._settings.localizer) if self._array else None
-        self._placing = Placing()
+        self._bearing_queue = BearingQueue()
         self.heard_until_s = 0.0
 
     def on_odometry(self, odometry: Odometry) -> None:
@@ -74,5 +74,5 @@ class Hearing:
 
     def _placed(self, sounds: list[Sound], now_s: float) -> list[Sound]:
         for sound in sounds:
-            self._placing.add(sound, now_s)
-        return self._placing.ready(self.localizer, now_s)
+            self._bearing_queue.add(sound, now_s)
+        return self._bearing_queue.ready(self.localizer, now_s)

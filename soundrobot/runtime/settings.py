@@ -9,15 +9,15 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, NonNegativeInt, model_validator
 
 from soundrobot.audio.trigger import TriggerSettings
-from soundrobot.control.behavior import BehaviorSettings
-from soundrobot.control.body import load_body
-from soundrobot.control.motors import MotorSettings
-from soundrobot.control.pilot import PilotSettings
+from soundrobot.bodies.body import load_body
+from soundrobot.bodies.wheels import MotorSettings
 from soundrobot.core import paths
 from soundrobot.core.records import AudioBlock
 from soundrobot.core.settings import Settings, read_yaml, validate
 from soundrobot.localization.localizer import LocalizerSettings
 from soundrobot.recognition.recognizer import RecognizerSettings
+from soundrobot.tasks.behavior import BehaviorSettings
+from soundrobot.tasks.task_runner import PilotSettings
 
 _THE_ROBOTS_OWN = {"model", "vocabulary"}  # Their defaults come from the robot's file.
 _Across = Annotated[float, Field(ge=6.5, le=10)]

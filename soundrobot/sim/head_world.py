@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from soundrobot.control.body import Head
+from soundrobot.bodies.body import Head
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import JointTargets, Odometry
 from soundrobot.core.types import Array

@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from soundrobot.control.actions import ARM_STEP_S, tip_state, tip_velocity
-from soundrobot.control.arm import ArmMotors
-from soundrobot.control.body import Arm, read_body
-from soundrobot.control.images import ImageSettings, prepare_image
-from soundrobot.control.motors import MotorSettings
+from soundrobot.bodies.actions import ARM_STEP_S, tip_state, tip_velocity
+from soundrobot.bodies.arm import ArmMotors
+from soundrobot.bodies.body import Arm, read_body
+from soundrobot.bodies.wheels import MotorSettings
 from soundrobot.core.commands import BLOCKS
 from soundrobot.core.settings import validate
 from soundrobot.core.types import Array
 from soundrobot.sim import layouts, looks, success
 from soundrobot.sim.arm_world import ArmWorld
 from soundrobot.sim.environment import Observation, Rewards, TaskEnv
+from soundrobot.vision.images import ImageSettings, prepare_image
 
 _GREY = ImageSettings(width=80, height=80, first_row=0, grey=True)
 _WELL_INSIDE = 0.5  # Of the block's length and width

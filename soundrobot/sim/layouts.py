@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from soundrobot.control.body import Arm
+from soundrobot.bodies.body import Arm
 from soundrobot.core.commands import BLOCKS, SHAPES
 from soundrobot.core.poses import Pose
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from soundrobot.audio.capture import SoundCard
 from soundrobot.audio.files import file_blocks, open_audio
-from soundrobot.control.body import Arm, load_body
+from soundrobot.bodies.body import Arm, load_body
 from soundrobot.core import paths
 from soundrobot.core.commands import COME
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import Sound
-from soundrobot.runtime.checks import check_stack, check_writable, require
+from soundrobot.graph.checks import check_stack, check_writable, require
 from soundrobot.runtime.hearing import Hearing
 from soundrobot.runtime.settings import StackSettings
 

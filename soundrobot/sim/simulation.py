@@ -4,7 +4,7 @@ import numpy as np
 
 from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.audio.levels import loud_span
-from soundrobot.control.body import TICK_S, Arm, Base, Head
+from soundrobot.bodies.body import TICK_S, Arm, Base, Head
 from soundrobot.core.records import AudioBlock
 from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
 from soundrobot.runtime.settings import RoomSettings

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from soundrobot.control.body import TICK_S, Body
+from soundrobot.bodies.body import TICK_S, Body
 from soundrobot.core import paths
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import Odometry

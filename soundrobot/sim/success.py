@@ -2,7 +2,7 @@
 
 import math
 
-from soundrobot.control.actions import ARM_STEP_S, STEP_S
+from soundrobot.bodies.actions import ARM_STEP_S, STEP_S
 from soundrobot.core.commands import BLOCKS, SHAPES
 from soundrobot.core.poses import Pose
 from soundrobot.sim.arm_world import ArmWorld

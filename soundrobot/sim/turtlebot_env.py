@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from soundrobot.control.actions import STEP_S, TICKS_A_STEP, ActionRule
-from soundrobot.control.body import load_base
-from soundrobot.control.images import ImageSettings, prepare_image
-from soundrobot.control.motors import OBSTACLE, Motors, MotorSettings
+from soundrobot.bodies.actions import STEP_S, TICKS_A_STEP, ActionRule
+from soundrobot.bodies.body import load_base
+from soundrobot.bodies.wheels import OBSTACLE, Motors, MotorSettings
 from soundrobot.core.commands import SHAPES
 from soundrobot.core.records import STILL, Velocity
 from soundrobot.core.types import Array
@@ -18,6 +17,7 @@ from soundrobot.sim import layouts, looks, success
 from soundrobot.sim.environment import Observation, Rewards, TaskEnv
 from soundrobot.sim.photographs import Photographs
 from soundrobot.sim.world import TICKS_A_SCAN, Placement, World
+from soundrobot.vision.images import ImageSettings, prepare_image
 
 _GOAL_M = sum(success.GOAL_DISTANCE_M) / 2
 _MOST_DELAY_TICKS = 4

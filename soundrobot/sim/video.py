@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from soundrobot.control.body import TICK_S
+from soundrobot.bodies.body import TICK_S
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.types import Array
 from soundrobot.sim.stage import Stage

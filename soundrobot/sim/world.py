@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from soundrobot.control.actions import clamp
-from soundrobot.control.body import TICK_S, Base
+from soundrobot.bodies.actions import clamp
+from soundrobot.bodies.body import TICK_S, Base
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import STILL, Odometry, Scan, Velocity
 from soundrobot.core.types import Array

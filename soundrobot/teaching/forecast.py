@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 
 from soundrobot.core.progress import progress
 from soundrobot.recognition.learning import Example
-from soundrobot.recognition.phonemes import one_edit_apart
 from soundrobot.recognition.recognizer import Match, Recognizer
+from soundrobot.recognition.speech.phonemes import one_edit_apart
 from soundrobot.recognition.vocabulary import KnownSound
 from soundrobot.teaching import synthesizers
 from soundrobot.teaching.recordings import utterances_in

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from soundrobot.audio.files import read_mono
 from soundrobot.core.types import Array
-from soundrobot.recognition.phonemes import from_ipa
+from soundrobot.recognition.speech.phonemes import from_ipa
 
 
 def spell(word: str) -> str:

@@ -6,8 +6,9 @@ from pathlib import Path
 from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.progress import progress
-from soundrobot.recognition.encoder import Encoder, words_in
+from soundrobot.graph.checks import check_writable
 from soundrobot.recognition.recognizer import Models, Recognizer, RecognizerSettings
+from soundrobot.recognition.speech.encoder import Encoder, words_in
 from soundrobot.recognition.taught import SUFFIX, Recorded, StoredUtterance, Taught
 from soundrobot.recognition.vocabulary import (
     KnownSound,
@@ -18,7 +19,6 @@ from soundrobot.recognition.vocabulary import (
     recording_places,
     taught_sounds,
 )
-from soundrobot.runtime.checks import check_writable
 from soundrobot.teaching.forecast import Forecast, forecast
 from soundrobot.teaching.recordings import read_utterances
 from soundrobot.teaching.synthesizers import spell

@@ -17,7 +17,7 @@ from torch import Tensor, nn
 
 from soundrobot.audio.features import LogMelSettings, log_mel
 from soundrobot.core.models import FORMAT_VERSION, MANIFEST, NETWORK
-from soundrobot.recognition.event_model import WINDOW_SAMPLES
+from soundrobot.recognition.sounds.event_model import WINDOW_SAMPLES
 
 CARD = "card.md"
 BLANKET_CREDIT = (

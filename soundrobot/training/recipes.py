@@ -106,8 +106,8 @@ def _trainer(
 ) -> tuple[Callable[[Path, Path, int], Card], str]:
     """Each has slow imports of its own. Also gives a fingerprint of its inputs."""
     if kind == "policy":
-        from soundrobot.training.policy_recipe import PolicyRecipe
-        from soundrobot.training.policy_training import PolicyTraining
+        from soundrobot.training.policy.policy_recipe import PolicyRecipe
+        from soundrobot.training.policy.policy_training import PolicyTraining
 
         recipe = validate(PolicyRecipe, values, path)
         training = PolicyTraining(recipe, data, fold, seed, partial(finished_run, data=data))
@@ -117,16 +117,16 @@ def _trainer(
     if data is None:
         raise SoundrobotError("This recipe needs recordings: give --data FOLDER.")
     if kind == "encoder":
-        from soundrobot.training.encoder_training import EncoderRecipe, train_encoder
+        from soundrobot.training.speech.encoder_training import EncoderRecipe, train_encoder
 
         return partial(train_encoder, validate(EncoderRecipe, values, path), data), ""
     # Other clips give other folds, and an old model would then be scored on what it had trained on.
     clips = load_sound_set(values.get("sounds", "esc10"), data).fingerprint
     if kind == "events":
-        from soundrobot.training.event_training import EventRecipe, train_events
+        from soundrobot.training.sounds.event_training import EventRecipe, train_events
 
         return partial(train_events, validate(EventRecipe, values, path), data, fold), clips
-    from soundrobot.training.attentive_training import AttentiveRecipe, train_attentive
+    from soundrobot.training.sounds.attentive_training import AttentiveRecipe, train_attentive
 
     return partial(train_attentive, validate(AttentiveRecipe, values, path), data, fold), clips
 

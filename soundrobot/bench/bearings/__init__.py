@@ -1,0 +1,3 @@
+"""Where a sound came from."""
+
+BENCHMARKS = ("bearings", "all-round", "front-back", "two-talkers", "icub", "localizer-speed")

@@ -1,0 +1,3 @@
+"""The tables of Robot Sound Interpretation."""
+
+BENCHMARKS = ("sound-sets", "ablations", "ppo", "concepts")

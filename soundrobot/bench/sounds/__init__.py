@@ -1,0 +1,3 @@
+"""Everyday sounds."""
+
+BENCHMARKS = ("event-classes", "event-scenes", "event-stream")

@@ -1,0 +1,3 @@
+"""The whole stack, as processes."""
+
+BENCHMARKS = ("graph", "reaction", "bags", "speed", "footprint", "faults", "soak")

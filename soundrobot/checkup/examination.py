@@ -1,0 +1,32 @@
+"""All of the doctor's checks, in order."""
+
+import sys
+from collections.abc import Iterator
+
+from soundrobot.checkup.drivers import check_drivers
+from soundrobot.checkup.findings import Finding
+from soundrobot.checkup.survey import Survey, take_survey
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.graph.checks import require_ros
+from soundrobot.graph.layout import Part, valid_namespace
+from soundrobot.graph.wiring import mounted_array
+from soundrobot.runtime.doctor import microphones
+from soundrobot.runtime.settings import StackSettings
+
+
+def examine(settings: StackSettings, part: Part, namespace: str) -> Iterator[Finding]:
+    mounted_array(settings)
+    namespace, survey = valid_namespace(namespace), Survey()
+    print("Watching the ROS graph.", file=sys.stderr)
+    try:
+        require_ros()
+        survey = take_survey(settings, namespace)
+    except SoundrobotError as error:
+        yield Finding("fault", "ROS", "the topics cannot be checked", str(error))
+    else:
+        yield from check_drivers(survey, settings, needs_audio=part == "laptop" or "microphone" in survey.diagnostics)
+    if "microphone" in survey.diagnostics:
+        yield from microphones.from_running_node(survey.diagnostics["microphone"])
+    elif part != "laptop":
+        print(f"Listening for {microphones.LISTEN_S:g} s. Say a word now.", file=sys.stderr)
+        yield from microphones.from_card(settings)

@@ -1,0 +1,1 @@
+"""The ROS graph as plain data: topics, decoding, and the supervisor."""

@@ -1,0 +1,69 @@
+"""Checks a graph's inputs before any node starts, so that a fault gives one message."""
+
+import importlib.util
+import os
+from pathlib import Path
+
+import numpy as np
+
+from soundrobot.audio.capture import SoundCard
+from soundrobot.audio.files import file_blocks
+from soundrobot.audio.responses import ArrayResponse
+from soundrobot.bodies.body import Arm, load_body
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.graph.layout import Part
+from soundrobot.graph.wiring import load_policy, mounted_array
+from soundrobot.recognition.recognizer import Recognizer
+from soundrobot.runtime.hearing import load_recognizer
+from soundrobot.runtime.settings import StackSettings
+
+
+def check_stack(settings: StackSettings) -> Recognizer:
+    """Loads everything that a node will load."""
+    _check_any_part(settings)
+    load_policy(settings)
+    return load_recognizer(settings)
+
+
+def check_real_robot(settings: StackSettings, part: Part) -> None:
+    if isinstance(load_body(settings.robot), Arm):
+        raise SoundrobotError("An arm exists only in simulation: use `soundrobot sim`.")
+    if part == "robot":
+        _check_any_part(settings)
+    else:
+        check_stack(settings)
+    if part == "laptop":
+        return
+    for path in settings.microphone.files:
+        next(file_blocks(path, mounted_array(settings)))
+    if not settings.microphone.files:
+        SoundCard(settings.device, mounted_array(settings))
+
+
+def _check_any_part(settings: StackSettings) -> None:
+    require_ros()
+    ArrayResponse(mounted_array(settings), np.ones(1))
+    if settings.record:
+        check_new(settings.record)
+
+
+def require_ros() -> None:
+    require("rclpy", "Source ROS 2, or install the `ros` extra")
+
+
+def require(module: str, advice: str) -> None:
+    if importlib.util.find_spec(module) is None:
+        raise SoundrobotError(f"This command needs {module}. {advice}, as the README shows.")
+
+
+def check_writable(path: Path) -> None:
+    if path.is_dir():
+        raise SoundrobotError(f"Cannot write {path}: it is a folder.")
+    if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+        raise SoundrobotError(f"Cannot write {path}: the folder {path.parent} is missing or read-only.")
+
+
+def check_new(path: Path) -> None:
+    if path.exists():
+        raise SoundrobotError(f"{path} exists, and a recording is never overwritten. Choose another name.")
+    check_writable(path)

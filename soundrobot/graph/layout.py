@@ -1,0 +1,116 @@
+"""A ROS graph as plain data. The supervisor and the launch adapter only translate it."""
+
+import json
+import os
+import re
+import sys
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from soundrobot.core import paths
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.graph import topics
+from soundrobot.graph.lifetime import WATCHDOG
+from soundrobot.graph.wiring import wiring
+from soundrobot.runtime.settings import MicrophoneSettings, StackSettings, as_parameters
+
+Part = Literal["all", "robot", "laptop"]
+_THINKING_NODES = ("policy", "behavior", "localizer", "interpreter")
+_PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
+_ON_THIS_MACHINE = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": "", "ROS_DISCOVERY_SERVER": ""}
+_RECORDED_SOUND = {"microphone.silence_is_muted": False}
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
+
+
+@dataclass(frozen=True)
+class NodeSpec:
+    name: str
+    parameters: dict[str, Any]
+    remappings: dict[str, str] = field(default_factory=dict)
+
+    def command(self, namespace: str) -> list[str]:
+        arguments = [sys.executable, "-m", "soundrobot_nodes", self.name, "--ros-args", "-r", f"__ns:=/{namespace}"]
+        for name, target in self.remappings.items():
+            arguments += ["-r", f"{name}:={target}"]
+        for name, value in self.parameters.items():
+            arguments += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
+        return arguments
+
+
+@dataclass(frozen=True)
+class Graph:
+    """When any node ends, they all do, the watchdog last. Only the `lead` ends a run that went well."""
+
+    namespace: str
+    nodes: tuple[NodeSpec, ...]
+    environment: dict[str, str]
+    lead: str | None = None
+
+    def commands(self) -> dict[str, list[str]]:
+        return {node.name: node.command(self.namespace) for node in self.nodes}
+
+    def description(self) -> str:
+        """For the launch adapter."""
+        return json.dumps({"commands": self.commands(), "environment": self.environment})
+
+
+def on_this_machine() -> dict[str, str]:
+    # Humble knows only this older switch. Jazzy warns about it.
+    return _ON_THIS_MACHINE | ({"ROS_LOCALHOST_ONLY": "1"} if topics.is_humble() else {})
+
+
+def deciding_nodes(settings: StackSettings) -> tuple[str, ...]:
+    return (*_motor_nodes(settings), *_THINKING_NODES)
+
+
+def _motor_nodes(settings: StackSettings) -> tuple[str, ...]:
+    return (WATCHDOG, "motor_controller") if wiring(settings).has_wheels else ("motor_controller",)
+
+
+def simulation_graph(settings: StackSettings, namespace: str) -> Graph:
+    """`settings.sim.say` holds files."""
+    # The microphone supplies the dry voice, on the wall clock. The robot's own ears are simulated.
+    voice = MicrophoneSettings.model_validate(
+        {"files": settings.sim.say, "wait_for_cue": bool(settings.sim.say), "mono": True}
+    )
+    dry = as_parameters(settings.model_copy(update={"microphone": voice}))
+    return _isolated(
+        settings, namespace, "sim_bridge", NodeSpec("microphone", dry, {topics.AUDIO.name: topics.DRY_AUDIO.name})
+    )
+
+
+def replay_graph(settings: StackSettings, namespace: str) -> Graph:
+    return _isolated(settings, namespace, "player")
+
+
+def _isolated(settings: StackSettings, namespace: str, lead: str, *others: NodeSpec) -> Graph:
+    """The lead keeps the clock. The namespace and the environment keep the graph away from any real robot."""
+    shared = as_parameters(settings) | _RECORDED_SOUND | {"behavior.narrate": False}  # The lead narrates.
+    names = (*deciding_nodes(settings), *(["recorder"] if settings.record else []))
+    following = [NodeSpec(name, {**shared, "use_sim_time": True}, {"/clock": topics.CLOCK.name}) for name in names]
+    return Graph(namespace, (*following, *others, NodeSpec(lead, shared)), {**ONE_THREAD, **on_this_machine()}, lead)
+
+
+def robot_graph(settings: StackSettings, part: Part = "all", namespace: str = "") -> Graph:
+    """Beside real drivers. Whatever can stop the wheels stays on the robot."""
+    on_robot = (*_motor_nodes(settings), "microphone")
+    relay = ["camera_relay"] if topics.CAMERA in wiring(settings).sensors else []
+    names = {"all": (*on_robot, *_THINKING_NODES), "robot": (*on_robot, *relay), "laptop": _THINKING_NODES}[part]
+    shared = (
+        as_parameters(settings) | {"behavior.narrate": True} | (_RECORDED_SOUND if settings.microphone.files else {})
+    )
+    nodes = tuple(NodeSpec(name, shared) for name in (*names, *(["recorder"] if settings.record else [])))
+    return Graph(valid_namespace(namespace), nodes, real_environment(part))
+
+
+def real_environment(part: Part) -> dict[str, str]:
+    if any(map(os.environ.get, _PROFILE_VARIABLES)):
+        return ONE_THREAD
+    profile = paths.shipped_root() / "config" / "dds" / ("one_machine.xml" if part == "all" else "two_machines.xml")
+    return {**ONE_THREAD, _PROFILE_VARIABLES[0]: str(profile), "FASTDDS_BUILTIN_TRANSPORTS": "UDPv4"}
+
+
+def valid_namespace(namespace: str) -> str:
+    if not re.fullmatch(r"/?([A-Za-z]\w*(/|\Z))*", namespace, re.ASCII):
+        raise SoundrobotError(f"'{namespace}' is not a ROS namespace. Use letters, digits and _, a letter first.")
+    return namespace.strip("/")

@@ -1,0 +1,72 @@
+"""Runs a graph's nodes as processes, and leaves none behind."""
+
+import os
+import signal
+import subprocess
+import time
+
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.graph.layout import Graph
+from soundrobot.graph.lifetime import PARENT_VARIABLE, REPORTED_FAULT, WATCHDOG
+
+# Ctrl-Z too: the shell would say "Stopped", while the nodes drove on.
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGTSTP)
+_GRACE_S, _TO_MEET_THE_DRIVER_S = 8.0, 5.0
+_STOPPED_WELL = (128 + signal.SIGTERM, -signal.SIGTERM)
+
+
+def supervise(graph: Graph) -> int:
+    """Returns an exit status once a node has ended, or a signal has come, and every node has stopped."""
+    signals: list[int] = []
+    handlers = {number: signal.signal(number, lambda number, _: signals.append(number)) for number in _STOP_SIGNALS}
+    environment = {**os.environ, **graph.environment, PARENT_VARIABLE: str(os.getpid())}
+    processes: dict[str, subprocess.Popen[bytes]] = {}
+    try:
+        for name, command in graph.commands().items():
+            processes[name] = _start(command, environment)
+        ended: dict[str, int] = {}
+        while not (signals or ended):
+            time.sleep(0.05)
+            ended = {name: process.returncode for name, process in processes.items() if process.poll() is not None}
+    finally:
+        _stop([process for name, process in processes.items() if name != WATCHDOG])
+        _stop([process for name, process in processes.items() if name == WATCHDOG])
+        if all(
+            name in processes and processes[name].returncode == -signal.SIGKILL
+            for name in (WATCHDOG, "motor_controller")
+        ):
+            # Nobody was left to send zero, which a new watchdog does when it meets the driver.
+            last = _start(graph.commands()[WATCHDOG], environment)
+            time.sleep(_TO_MEET_THE_DRIVER_S)
+            _stop([last])
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    if "recorder" in processes and "recorder" not in ended and processes["recorder"].returncode not in _STOPPED_WELL:
+        raise SoundrobotError("The recorder could not close its bag, so the last seconds may be missing.")
+    return 128 + signals[0] if signals else _status(ended, graph.lead)
+
+
+def _start(command: list[str], environment: dict[str, str]) -> subprocess.Popen[bytes]:
+    """In a session of its own, a node does not see the terminal's Ctrl-C, which would look like a fault."""
+    return subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, start_new_session=True)
+
+
+def _stop(processes: list[subprocess.Popen[bytes]]) -> None:
+    for process in processes:
+        process.terminate()
+        process.send_signal(signal.SIGCONT)  # One that was suspended could not act on that.
+    deadline_s = time.monotonic() + _GRACE_S
+    for process in processes:
+        try:
+            process.wait(max(0.0, deadline_s - time.monotonic()))
+        except subprocess.TimeoutExpired:
+            process.kill()
+            process.wait()
+
+
+def _status(ended: dict[str, int], lead: str | None) -> int:
+    name, status = max(ended.items(), key=lambda item: item[1] != 0)
+    if status == REPORTED_FAULT or (name, status) == (lead, 0):
+        return status
+    how = f"was ended by {signal.Signals(-status).name}" if status < 0 else f"ended with status {status}"
+    raise SoundrobotError(f"The node {name} {how}, so the whole graph was stopped.")

@@ -1,0 +1,1 @@
+"""Everyday and taught sounds."""

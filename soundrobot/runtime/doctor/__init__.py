@@ -1,1 +1,0 @@
-"""Checks a real set-up, and says how to fix each fault."""

@@ -1,0 +1,1 @@
+"""Whether the motors may run at all."""

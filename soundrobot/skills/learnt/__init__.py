@@ -1,0 +1,1 @@
+"""The learnt controller that searches and approaches."""

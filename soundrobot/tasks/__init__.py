@@ -1,0 +1,1 @@
+"""One task at a time, from a command to its result."""

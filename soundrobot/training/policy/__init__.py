@@ -1,0 +1,1 @@
+"""Trains a policy to move."""

@@ -1,0 +1,204 @@
+"""What every node shares: settings, declared topics, diagnostics and an orderly end."""
+
+import importlib
+import signal
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import rclpy
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rclpy.clock import Clock, ClockType
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.publisher import PublisherEventCallbacks
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.signals import SignalHandlerOptions
+from rclpy.subscription import SubscriptionEventCallbacks
+
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.records import Odometry
+from soundrobot.graph import topics
+from soundrobot.graph.decoding import StampOrder
+from soundrobot.graph.lifetime import REPORTED_FAULT, is_orphan
+from soundrobot.graph.topics import Topic
+from soundrobot.graph.wiring import wiring
+from soundrobot.runtime.settings import resolve
+from soundrobot_nodes.common.polling import Polled, drain
+
+_ROS_PARAMETERS = ("use_sim_time", "start_type_description_service", "qos_overrides")
+_REPORT_EVERY_S = 0.5
+
+
+class SoundrobotNode(Node):  # type: ignore[misc]
+    def __init__(self, name: str) -> None:
+        super().__init__(name, automatically_declare_parameters_from_overrides=True)
+        parameters = self.get_parameters_by_prefix("")
+        self.settings = resolve(
+            None, {key: each.value for key, each in parameters.items() if not key.startswith(_ROS_PARAMETERS)}
+        )
+        self.wiring = wiring(self.settings)
+        self.finished = False
+        self.follows_clock = bool(self.get_parameter("use_sim_time").value)
+        self._needed: list[Any] = []
+        self._polled: list[Any] = []
+        self._dropped, self._dropped_reason = 0, ""
+        self._diagnostics = self.advertise(topics.DIAGNOSTICS)
+        self.every_wall_s(_REPORT_EVERY_S, self._report)
+
+    def now_s(self) -> float:
+        """For stamps."""
+        return float(self.get_clock().now().nanoseconds * 1e-9)
+
+    def steady_s(self) -> float:
+        """For time-outs. A Raspberry Pi has no clock battery, so its time of day jumps when it finds a time server."""
+        return self.now_s() if self.follows_clock else time.monotonic()
+
+    def every_s(self, period_s: float, callback: Callable[[], None]) -> Any:
+        """By `steady_s`."""
+        return self.create_timer(period_s, callback) if self.follows_clock else self.every_wall_s(period_s, callback)
+
+    def every_wall_s(self, period_s: float, callback: Callable[[], None]) -> Any:
+        return self.create_timer(period_s, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def advertise(self, topic: Topic) -> Any:
+        # Each default callback is one more thing to wait on. `soundrobot doctor` finds what they would report.
+        quiet = PublisherEventCallbacks(use_default_callbacks=False)
+        return self.create_publisher(message_class(topic), topic.name, qos(topic), event_callbacks=quiet)
+
+    def listen(
+        self,
+        topic: Topic,
+        callback: Callable[[Any], None],
+        *,
+        needed: bool = True,
+        raw: bool = False,
+        polled: bool = False,
+    ) -> Any:
+        """A bad message is dropped and reported. The node is not ready until each needed topic has a publisher.
+
+        Messages on a `polled` topic wait for the next `poll`.
+        """
+        order = StampOrder() if topic.in_order and not raw else None
+
+        def guarded(message: Any) -> None:
+            try:
+                if order:
+                    order.check(message)
+                callback(message)
+            except SoundrobotError as error:
+                self._dropped += 1
+                self._dropped_reason = f"dropped a message on {topic.name}: {error}"
+                self.get_logger().warning(self._dropped_reason, throttle_duration_sec=2.0)
+
+        subscription = self.create_subscription(
+            message_class(topic),
+            topic.name,
+            guarded,
+            qos(topic),
+            raw=raw,
+            callback_group=Polled() if polled else None,
+            event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=False),
+        )
+        if needed:
+            self._needed.append(subscription)
+        if polled:
+            self._polled.append(subscription)
+        return subscription
+
+    def poll(self) -> None:
+        for subscription in self._polled:
+            drain(subscription)
+
+    def follow_robot(self, callback: Callable[[Odometry, float], None], *, needed: bool = True) -> None:
+        """At each `poll`, calls back with the robot's state, whichever way its body reports it, and the time."""
+
+        def on_state(message: Any) -> None:
+            if odometry := self.wiring.read_state(message):
+                callback(odometry, self.steady_s())
+
+        # The driver's reliable stream would halt for seconds behind each lost packet.
+        self.listen(replace(self.wiring.state, reliable=False), on_state, needed=needed, polled=True)
+
+    def status(self) -> tuple[str, dict[str, object]]:
+        """What is wrong, if anything, and figures to show beside it."""
+        return "", {}
+
+    def lingers(self) -> bool:
+        """Asked again and again, from when the node has been told to end."""
+        return False
+
+    def close(self) -> None:
+        """Runs however the node ends, while it can still publish."""
+
+    def _report(self) -> None:
+        fault, figures = self.status()
+        silent = [each.topic_name for each in self._needed if not self.count_publishers(each.topic_name)]
+        if silent:
+            level, text = DiagnosticStatus.STALE, f"waiting for {', '.join(silent)}"
+        else:
+            level, text = (
+                DiagnosticStatus.WARN if fault or self._dropped_reason else DiagnosticStatus.OK,
+                fault or self._dropped_reason,
+            )
+        self._dropped_reason = ""
+        values = [
+            KeyValue(key=key, value=str(value)) for key, value in {**figures, "dropped_messages": self._dropped}.items()
+        ]
+        report = DiagnosticArray(
+            status=[DiagnosticStatus(level=level, name=self.get_name(), message=text or "ok", values=values)]
+        )
+        report.header.stamp = self.get_clock().now().to_msg()
+        self._diagnostics.publish(report)
+
+
+def message_class(topic: Topic) -> Any:
+    module, _, name = topic.type.replace("/", ".").rpartition(".")
+    return getattr(importlib.import_module(module), name)
+
+
+def qos(topic: Topic) -> QoSProfile:
+    return QoSProfile(
+        depth=topic.depth,
+        reliability=ReliabilityPolicy.RELIABLE if topic.reliable else ReliabilityPolicy.BEST_EFFORT,
+        durability=DurabilityPolicy.TRANSIENT_LOCAL if topic.latched else DurabilityPolicy.VOLATILE,
+    )
+
+
+def optional_import(module: str) -> Any:
+    """None without the ROS package, or where it cannot load, as cv_bridge cannot beside NumPy 2."""
+    try:
+        return importlib.import_module(module)
+    except (ImportError, AttributeError, SystemError):
+        return None
+
+
+def run(node_class: Callable[[], SoundrobotNode], ignoring: tuple[int, ...] = ()) -> int:
+    signals: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda number, _: signals.append(number))
+    for ignored in ignoring:
+        signal.signal(ignored, signal.SIG_IGN)
+    # rclpy's own handler would shut the context down before a last zero velocity could be sent.
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        node, executor = node_class(), SingleThreadedExecutor()
+        executor.add_node(node)
+        try:
+            while not (signals or node.finished or is_orphan()):
+                executor.spin_once()  # The diagnostics' timer bounds this wait.
+            while node.lingers():
+                executor.spin_once(timeout_sec=0.05)
+        finally:
+            node.close()
+            executor.shutdown()
+            node.destroy_node()
+    except SoundrobotError as error:
+        print(f"soundrobot: {error}", file=sys.stderr)
+        return REPORTED_FAULT
+    finally:
+        rclpy.shutdown()
+    # SIGINT is how `ros2 launch` ends a run that went well.
+    return 128 + signals[0] if signals and signals[0] != signal.SIGINT else 0

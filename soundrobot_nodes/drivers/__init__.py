@@ -1,0 +1,1 @@
+"""The nodes' links to the robot's drivers and to other people's nodes."""

@@ -1,0 +1,21 @@
+"""The TurtleBot3's buzzer, where ROS has `turtlebot3_msgs`."""
+
+from typing import Any
+
+from soundrobot.graph import topics
+from soundrobot_nodes.common.base import SoundrobotNode, optional_import
+
+_RISING_SCALE = 1  # The firmware plays nothing for the two values that are named after buttons.
+
+
+class Buzzer:
+    def __init__(self, node: SoundrobotNode) -> None:
+        self._services: Any = optional_import("turtlebot3_msgs.srv") if node.settings.pilot.buzzer else None
+        self._client = node.create_client(self._services.Sound, topics.BUZZER_SERVICE) if self._services else None
+        self._request: Any = None
+
+    def acknowledge(self) -> None:
+        if self._client and self._client.service_is_ready():
+            if self._request:
+                self._client.remove_pending_request(self._request)
+            self._request = self._client.call_async(self._services.Sound.Request(value=_RISING_SCALE))

@@ -1,0 +1,47 @@
+"""Gives the pilot fresh pictures, as the trained lens would see them."""
+
+from typing import Any
+
+from sensor_msgs.msg import CameraInfo
+
+from soundrobot.bodies.body import Camera
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.lag import Lag
+from soundrobot.graph import topics
+from soundrobot.graph.decoding import seconds
+from soundrobot.graph.pictures import picture_from
+from soundrobot.graph.topics import Topic
+from soundrobot.tasks.task_runner import TaskRunner
+from soundrobot.vision.lens import Lens
+from soundrobot_nodes.common.base import SoundrobotNode
+from soundrobot_nodes.drivers.camera_feed import CameraFeed, as_offered, cv_bridge
+
+
+class CameraInput:
+    def __init__(self, node: SoundrobotNode, camera: Camera, pilot: TaskRunner) -> None:
+        self._node, self._runner, self._lens, self._lag = node, pilot, Lens(camera), Lag()
+        self._feed, self._bridge = CameraFeed(node, self._on_image, thinned=(topics.COMPRESSED_CAMERA,)), cv_bridge()
+        self._infos: Any = None
+        self._informed = False
+
+    def follow(self) -> None:
+        """The lens and the usual delay are read anew for each task."""
+        self._feed.follow(self._runner.needs_camera)
+        if self._infos and self._informed:
+            self._node.destroy_subscription(self._infos)
+            self._infos = None
+        if not self._runner.needs_camera:
+            self._informed, self._lag = False, Lag()
+        elif not (self._infos or self._informed) and (offered := as_offered(self._node, topics.CAMERA_INFO)):
+            self._infos = self._node.listen(offered, self._on_info, needed=False)
+
+    def _on_info(self, info: CameraInfo) -> None:
+        self._informed = True
+        self._lens.on_info(info)
+
+    def _on_image(self, _topic: Topic, image: Any) -> None:
+        now_s, stamp_s = self._node.steady_s(), seconds(image.header.stamp)
+        if stamp_s and (late_s := self._lag.update(stamp_s, now_s)) > self._node.settings.pilot.pause_after_s:
+            raise SoundrobotError(f"The picture is {late_s:.1f} s older than usual.")
+        picture = picture_from(image, self._bridge, self._lens.check)
+        self._runner.on_camera(lambda: self._lens.fit(picture()), now_s)

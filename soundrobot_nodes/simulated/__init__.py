@@ -1,0 +1,1 @@
+"""A simulated body, on its real driver's topics."""

@@ -1,0 +1,53 @@
+"""Stand-ins for the real drivers: each puts one simulated body on that driver's topics."""
+
+from soundrobot.graph import topics
+from soundrobot.graph.decoding import joint_targets_from, tip_from, velocity_from
+from soundrobot.sim.arm_world import ArmWorld
+from soundrobot.sim.session import Session
+from soundrobot.sim.world import CAMERA_PIXELS, LIDAR_RANGE_M, TICKS_A_SCAN, World
+from soundrobot_nodes.common import messages
+from soundrobot_nodes.common.base import SoundrobotNode
+
+
+class BaseDriver:
+    def __init__(self, session: Session, world: World, node: SoundrobotNode) -> None:
+        self._world = world
+        self._send = {
+            topic: node.advertise(topic).publish
+            for topic in (topics.ODOMETRY, topics.CAMERA, topics.CAMERA_INFO, topics.SCAN)
+        }
+        node.listen(node.wiring.output, lambda message: session.on_output(velocity_from(message)))
+
+    def publish(self) -> None:
+        world, send = self._world, self._send
+        send[topics.ODOMETRY](messages.odometry_message(world.odometry(), world.velocity))
+        send[topics.CAMERA](messages.picture_message(world.camera(), world.now_s))
+        if world.ticks % TICKS_A_SCAN == 0:
+            limits_m = (world.body.lidar.blind_m, LIDAR_RANGE_M)
+            send[topics.SCAN](messages.scan_message(world.lidar_ranges(), limits_m, world.now_s))
+            send[topics.CAMERA_INFO](messages.camera_info_message(world.body.camera, CAMERA_PIXELS, world.now_s))
+
+
+class HeadDriver:
+    def __init__(self, session: Session, node: SoundrobotNode) -> None:
+        self._world, self._states = session.world, node.advertise(topics.JOINT_STATES)
+        node.listen(node.wiring.output, lambda message: session.on_output(joint_targets_from(message)))
+
+    def publish(self) -> None:
+        self._states.publish(messages.joint_states_message(self._world.odometry()))
+
+
+class ArmDriver:
+    def __init__(self, session: Session, world: ArmWorld, node: SoundrobotNode) -> None:
+        self._world, self._tips, self._pictures = world, node.advertise(topics.TIP_POSE), node.advertise(topics.CAMERA)
+        node.listen(node.wiring.output, lambda message: session.on_output(tip_from(message).pose))
+
+    def publish(self) -> None:
+        self._tips.publish(messages.tip_message(self._world.tip, self._world.now_s))
+        self._pictures.publish(messages.picture_message(self._world.camera(), self._world.now_s))
+
+
+def driver_for(session: Session, node: SoundrobotNode) -> BaseDriver | HeadDriver | ArmDriver:
+    if isinstance(session.world, ArmWorld):
+        return ArmDriver(session, session.world, node)
+    return BaseDriver(session, session.world, node) if isinstance(session.world, World) else HeadDriver(session, node)

@@ -1,0 +1,130 @@
+"""The motors, the watchdog and a Nav2 goal, on a clock that the test holds."""
+
+import numpy as np
+import pytest
+
+from soundrobot.bodies.wheels import Motors, MotorSettings
+from soundrobot.core.lag import Lag
+from soundrobot.core.poses import Pose
+from soundrobot.core.records import STILL, Odometry, Scan, Velocity
+from soundrobot.graph import topics
+from soundrobot.safety.heartbeats import Goal
+from soundrobot.safety.motor_control import MotorControl
+from soundrobot.safety.watchdog import Watchdog
+
+OPEN_FLOOR = Scan(np.radians(np.arange(360.0)), np.full(360, 2.0))
+FORWARD, KITCHEN = Velocity(0.2), Goal("task", 1.0, 2.0, 0.0)
+
+
+class Nav2:
+    def __init__(self):
+        self.ready = self.available = True
+        self.goals = set()
+
+    def send(self, goal, goal_id, progress, on_end):
+        self.goals.add(goal_id)
+        progress.accepted = True
+
+    def cancel(self, goal_id, on_gone):
+        self.goals.remove(goal_id) if goal_id in self.goals else on_gone()
+
+
+class Base:
+    def __init__(self, body):
+        self.nav2, self.watchdogs_nav2, settings = Nav2(), Nav2(), MotorSettings()
+        self.watchdogs_nav2.goals = self.nav2.goals
+        self.control = MotorControl(Motors(body, settings), settings, watched=True, nav2=self.nav2)
+        self.watchdog, self.now_s, self.wheels = Watchdog(settings, self.watchdogs_nav2), 0.0, STILL
+
+    def run(self, seconds, wish=None, controller=True, watchdog=True):
+        """Returns the velocity that the driver holds at each tick."""
+        held = []
+        for _ in range(round(seconds / 0.05)):
+            self.now_s = now_s = self.now_s + 0.05
+            if controller:
+                self.control.motors.on_odometry(Odometry(Pose(), now_s), now_s)
+                self.control.motors.on_scan(OPEN_FLOOR, now_s)
+                if wish:
+                    (self.control.on_goal if isinstance(wish, Goal) else self.control.on_motion)(wish, now_s)
+                self.wheels = self.control.command(now_s) or self.wheels
+            if controller and watchdog:
+                self.control.on_watchdog(self.watchdog.on_heartbeat(self.control.state, now_s, True), now_s)
+            if watchdog and self.watchdog.brakes(now_s):
+                self.wheels = STILL
+            held.append(self.wheels)
+        return held
+
+
+@pytest.fixture
+def base(body):
+    return Base(body)
+
+
+def test_nothing_moves_without_the_watchdog(base):
+    assert set(base.run(1, FORWARD, watchdog=False)) == {STILL}
+    assert base.control.state.fault == "held by the watchdog"
+
+
+@pytest.mark.parametrize("lost", ["controller", "watchdog"])
+def test_either_of_the_pair_stops_the_wheels_within_a_quarter_second_of_losing_the_other(base, lost):
+    assert base.run(1, FORWARD)[-1] == FORWARD
+    assert base.run(0.25, FORWARD, **{lost: False})[-1] == STILL
+
+
+def test_a_controller_that_wakes_from_a_hang_does_not_take_up_its_motion(base):
+    base.run(1, FORWARD)
+    base.run(0.45, controller=False)
+    assert set(base.run(1, FORWARD)) == {STILL}
+    base.run(1)
+    assert base.run(1, FORWARD)[-1] == FORWARD
+
+
+def test_an_idle_controller_that_dies_leaves_the_wheels_to_teleop(base):
+    base.run(1)
+    base.wheels = FORWARD
+    assert set(base.run(1, controller=False)) == {FORWARD}
+
+
+@pytest.mark.parametrize("who", ["nav2", "watchdogs_nav2"])
+def test_a_goal_that_could_not_be_cancelled_is_never_sent(base, who):
+    getattr(base, who).ready = False
+    for _ in range(60):
+        base.run(0.05, KITCHEN)
+        assert not base.nav2.goals
+    assert "could not be cancelled" in base.control.state.last_goal.reason
+
+
+def test_a_goal_ends_the_motion_before_it(base):
+    base.run(1, FORWARD)
+    assert (base.run(0.2, KITCHEN)[-1], len(base.nav2.goals)) == (STILL, 1)
+
+
+def test_a_goal_that_was_out_of_reach_is_cancelled_when_the_link_returns(base):
+    base.run(1, KITCHEN)
+    base.nav2.ready, base.wheels = False, FORWARD
+    assert (base.run(0.45)[-1], len(base.nav2.goals)) == (STILL, 1)
+    base.run(60)
+    assert base.run(1, FORWARD)[-1] == FORWARD
+    base.nav2.ready = True
+    base.run(0.1)
+    assert not base.nav2.goals
+
+
+def test_the_drivers_type_wins_over_any_other_subscribers():
+    plain, stamped = topics.UNSTAMPED_CMD_VEL, topics.STAMPED_CMD_VEL
+    for ours, other in ((plain, stamped), (stamped, plain)):
+        assert topics.cmd_vel_for([("logger", other.type), ("turtlebot3_node", ours.type)]) == ours
+        assert topics.cmd_vel_for([("rosbag2_recorder", other.type), ("gazebo", ours.type)]) == ours
+    assert topics.cmd_vel_for([("recorder", plain.type)]) is None
+
+
+def test_a_watchdog_that_was_itself_stalled_still_brakes(base):
+    base.run(1, FORWARD)
+    assert base.watchdog.brakes(base.now_s + 5)
+    assert not base.watchdog.brakes(base.now_s + 8)
+
+
+def test_a_stream_that_stays_late_never_counts_as_usual():
+    lag = Lag()
+    late_s = [lag.update(beat / 10, 500 + beat / 10 + 3 * (beat > 100)) for beat in range(3000)]
+    assert (late_s[100], late_s[-1]) == pytest.approx((0, 3), abs=1e-6)
