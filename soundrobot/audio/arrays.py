@@ -81,4 +81,4 @@ class MicrophoneArray(Description):
 def load_array(name: str | Path) -> MicrophoneArray:
     path = paths.find(name, "array", "config/arrays", ".yaml")
     array = load(MicrophoneArray, path)
-    return array.model_copy(update={"hrir": path.parent / array.hrir.expanduser()}) if array.hrir else array
+    return array.model_copy(update={"hrir": path.parent / paths.user_path(array.hrir)}) if array.hrir else array

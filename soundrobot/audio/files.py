@@ -26,10 +26,18 @@ class _ReadInOrder(soundfile.SoundFile):  # type: ignore[misc]
         return False
 
 
+def audio_files_in(folder: Path) -> list[Path]:
+    """Every audio file at or below `folder`, sorted. What is hidden, such as the files that macOS leaves, is not."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in _SUFFIXES and "/." not in f"/{path.relative_to(folder)}"
+    )
+
+
 def audio_in(folder: Path) -> list[Path]:
-    """Every audio file at or below `folder`, sorted. Hidden files, such as macOS leaves, are not."""
-    files = sorted(path for path in folder.rglob("[!.]*") if path.suffix.lower() in _SUFFIXES)
-    if not files:
+    """The same, where there must be some."""
+    if not (files := audio_files_in(folder)):
         raise SoundrobotError(f"There is no audio in {folder}.")
     return files
 
@@ -74,6 +82,15 @@ def stream_audio(path: Path) -> Iterator[Array]:
             left = left - len(chunk) if len(chunk) == file.samplerate else 0
             chunk[~np.isfinite(chunk)] = 0  # One NaN would spread through the resampler's whole filter.
             yield resampler.resample_chunk(chunk, last=not left)
+
+
+def read_unresampled(path: Path, longest_s: float) -> Array | None:
+    """At the file's own rate. None if it is longer."""
+    with open_audio(path) as file:
+        if file.frames > longest_s * file.samplerate:
+            return None
+        samples: Array = file.read(file.frames, always_2d=True, dtype="float32")
+        return samples
 
 
 def read_audio(path: Path) -> Array:

@@ -14,6 +14,9 @@ def teach(
         str | None, Option(metavar="NAME", help="First record examples of this sound at the microphone.")
     ] = None,
     takes: Annotated[int, Option(metavar="N", min=1, max=50, help="How many examples to record.")] = 5,
+    forget: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Drop this sound's stored takes whose files are gone.")
+    ] = None,
     device: options.Device = None,
     array: options.Array = None,
     config: options.Config = None,
@@ -30,6 +33,6 @@ def teach(
     settings = resolve(config, {"device": device, "array": array})
     if record:
         record_examples(vocabulary, record, takes, settings)
-    lesson = teacher.teach(vocabulary, settings.recognizer)
+    lesson = teacher.teach(vocabulary, settings.recognizer, forget or ())
     for line in (json.dumps(asdict(each)) for each in lesson.forecasts) if json_lines else describe_lesson(lesson):
         print(line)

@@ -1,5 +1,6 @@
 """Finds the files that ship with the package. Nothing writes there."""
 
+import os
 from functools import cache
 from pathlib import Path
 
@@ -19,12 +20,17 @@ def shipped_root() -> Path:
     raise SoundrobotError(f"The models and configuration are missing beside {package}. Reinstall soundrobot.")
 
 
+def user_path(name: str | Path) -> Path:
+    """As a shell reads it: `~` is the home folder, and `~word` is a plain name unless a user is called that."""
+    return Path(os.path.expanduser(name))
+
+
 def shipped_names(folder: str, suffix: str = "") -> list[str]:
     return sorted(path.stem for path in (shipped_root() / folder).glob(f"*{suffix}"))
 
 
 def exists(name: str | Path, folder: str, suffix: str = "") -> bool:
-    return str(name).lower() in shipped_names(folder, suffix) or bool(name and Path(name).expanduser().exists())
+    return str(name).lower() in shipped_names(folder, suffix) or bool(name and user_path(name).exists())
 
 
 def find(name: str | Path, kind: str, folder: str, suffix: str = "") -> Path:
@@ -32,7 +38,7 @@ def find(name: str | Path, kind: str, folder: str, suffix: str = "") -> Path:
     names = shipped_names(folder, suffix)
     if str(name).lower() in names:
         return shipped_root() / folder / f"{str(name).lower()}{suffix}"
-    path = Path(name).expanduser()
+    path = user_path(name)
     if name and path.exists():
         return path.resolve()
     raise SoundrobotError(

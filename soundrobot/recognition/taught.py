@@ -4,7 +4,6 @@ import base64
 import hashlib
 import io
 import json
-import os
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ import soundfile
 from pydantic import Field
 
 from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.outputs import write_whole
 from soundrobot.core.settings import Settings, validate
 from soundrobot.core.types import SAMPLE_RATE, Array
 from soundrobot.recognition.utterance import Utterance
@@ -55,7 +55,7 @@ class Learnt(Settings):
 
 
 class Recorded(Settings):
-    fingerprints: tuple[str, ...]  # Of the recordings' files
+    fingerprints: tuple[str, ...]  # Of the recordings' files, some of which may be on another machine
     utterances: tuple[StoredUtterance, ...] = Field(min_length=1, repr=False)
     learnt: Learnt
 
@@ -87,16 +87,7 @@ class Taught(Settings):
         return {"format_version": FORMAT_VERSION, "checksum": _checksum(taught), "taught": taught}
 
     def write(self, path: Path) -> None:
-        """All at once, so that a crash or a full disk leaves the old file."""
-        unfinished = path.with_name(f".{path.name}.{os.getpid()}")
-        try:
-            with unfinished.open("w", encoding="utf-8") as file:
-                json.dump(self.values(), file)
-                file.flush()
-                os.fsync(file.fileno())
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        write_whole(path, json.dumps(self.values()))
 
 
 def fingerprint(contents: bytes) -> str:

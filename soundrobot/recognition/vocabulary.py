@@ -8,7 +8,8 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, field_validator
 
-from soundrobot.audio.files import audio_in
+from soundrobot.audio.files import audio_files_in
+from soundrobot.core import paths
 from soundrobot.core.commands import STOP, Command
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.settings import Description, read_named, validate
@@ -107,26 +108,27 @@ def plain(text: str) -> str:
 
 
 def recording_files(sound: KnownSound, vocabulary: Path) -> list[Path]:
+    """Those that are on this machine."""
     files: list[Path] = []
-    for path in recording_places(sound, vocabulary):
-        files += audio_in(path) if path.is_dir() else [path]
+    for path in filter(Path.exists, recording_places(sound, vocabulary)):
+        files += audio_files_in(path) if path.is_dir() else [path]
     if len(files) > MAX_RECORDINGS:
         raise SoundrobotError(f"'{sound.label}' has {len(files)} recordings. The limit is {MAX_RECORDINGS}.")
     return list(dict.fromkeys(files))
 
 
 def recording_places(sound: KnownSound, vocabulary: Path) -> list[Path]:
-    return [vocabulary.parent / Path(name.replace("\\", "/")).expanduser() for name in sound.recordings]
+    return [vocabulary.parent / paths.user_path(name.replace("\\", "/")) for name in sound.recordings]
 
 
 def fingerprints(files: list[Path]) -> tuple[str, ...]:
-    return tuple(sorted(fingerprint(file.read_bytes()) for file in files if file.exists()))
+    return tuple(sorted(fingerprint(file.read_bytes()) for file in files))
 
 
 def _contents(name: str | Path) -> tuple[Taught | dict[str, Any], Path | str]:
     """A taught file is checked against the YAML file beside it, whichever of the two is named."""
     if str(name).lower().endswith(SUFFIX):
-        path = Path(name).expanduser()
+        path = paths.user_path(name)
         name = path.with_suffix(".yaml")
         if not (path.exists() and name.exists()):
             return Taught.read(path), path
@@ -146,8 +148,8 @@ def _change_since(taught: Taught, sounds: list[KnownSound], path: Path) -> str:
         return f"{path} has changed"
     for sound in sounds:
         # On a robot, the recordings need not be there at all.
-        present = any(place.exists() for place in recording_places(sound, path))
-        if present and fingerprints(recording_files(sound, path)) != taught.recorded[sound.label].fingerprints:
+        known = taught.recorded[sound.label].fingerprints if sound.recordings else ()
+        if not set(fingerprints(recording_files(sound, path))) <= set(known):
             return f"The recordings of '{sound.label}' have changed"
     return ""
 

@@ -1,5 +1,6 @@
 """Records a sound's examples at the microphone."""
 
+import io
 import itertools
 import sys
 from pathlib import Path
@@ -12,6 +13,7 @@ from soundrobot.audio.framing import CHUNK_S, Framer
 from soundrobot.audio.recent import RecentAudio
 from soundrobot.audio.trigger import PRIMING_S, Trigger, TriggerSettings
 from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.outputs import write_whole
 from soundrobot.core.types import SAMPLE_RATE, Array
 from soundrobot.recognition.vocabulary import parse_sounds, read_written, recording_places
 from soundrobot.runtime.settings import StackSettings
@@ -27,11 +29,14 @@ def record_examples(vocabulary: str, label: str, count: int, settings: StackSett
     folder = _folder_of(vocabulary, label)
     card = SoundCard(settings.device, load_array(settings.array) if settings.array else None)
     _say(f"Recording '{label}' with {card.name}. Make the sound once after each prompt. Ctrl-C ends.")
-    booth, names = _Booth(card), (folder / f"{number:02}.flac" for number in itertools.count(1))
+    booth = _Booth(card)
+    names = (folder / f"{number:02}.flac" for number in itertools.count(1))
     for number in range(1, count + 1):
         take = booth.good_take(f"{number} of {count}: now.")
         folder.mkdir(parents=True, exist_ok=True)
-        soundfile.write(next(path for path in names if not path.exists()), take, SAMPLE_RATE)
+        flac = io.BytesIO()
+        soundfile.write(flac, take, SAMPLE_RATE, format="FLAC")
+        write_whole(next(path for path in names if not path.exists()), flac.getvalue())
 
 
 def _folder_of(vocabulary: str, label: str) -> Path:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from soundrobot.audio.files import open_audio, read_audio
+from soundrobot.audio.files import read_audio, read_unresampled
 from soundrobot.audio.levels import audible_spans, frame_powers, strongest_channel
 from soundrobot.audio.recent import excerpt
 from soundrobot.core.errors import SoundrobotError
@@ -19,13 +19,11 @@ _CLIPPED_SHARE = 0.04  # A low, pure tone spends 3% of its time within a thousan
 
 
 def read_utterances(path: Path) -> list[Utterance]:
-    with open_audio(path) as file:
-        if file.frames > LONGEST_RECORDING_S * file.samplerate:
-            raise SoundrobotError(f"{path} is too long to learn from: the limit is {LONGEST_RECORDING_S} s.")
-        samples = read_audio(path)
-        # Resampling would round the flat tops off.
-        check_recording(file.read(file.frames, always_2d=True, dtype="float32"), path)
-    return utterances_in(samples)
+    # Resampling would round the flat tops of a clipped recording off.
+    if (samples := read_unresampled(path, LONGEST_RECORDING_S)) is None:
+        raise SoundrobotError(f"{path} is too long to learn from: the limit is {LONGEST_RECORDING_S} s.")
+    check_recording(samples, path)
+    return utterances_in(read_audio(path))
 
 
 def check_recording(samples: Array, name: object) -> None:

@@ -26,6 +26,8 @@ def describe_lesson(lesson: Lesson) -> Iterator[str]:
         tuple(sorted((each.label, other))) for each in lesson.forecasts for other in each.too_like
     ):
         yield f"'{pair[0]}' and '{pair[1]}' are too alike, and may be taken for each other. Change one of them."
+    for label, count in lesson.only_stored.items():
+        yield f"Kept {count} stored takes of '{label}' whose files are not here. `--forget '{label}'` drops them."
     yield f"Wrote {lesson.path}" if lesson.path else "A shipped vocabulary needs no teaching, so nothing was written."
 
 

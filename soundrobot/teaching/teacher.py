@@ -1,10 +1,12 @@
 """Teaches a vocabulary. Nothing is written until all of it has been learnt."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.outputs import write_whole
 from soundrobot.core.progress import progress
 from soundrobot.graph.checks import check_writable
 from soundrobot.recognition.recognizer import Models, Recognizer, RecognizerSettings
@@ -14,6 +16,7 @@ from soundrobot.recognition.vocabulary import (
     KnownSound,
     fingerprints,
     parse_sounds,
+    plain,
     read_written,
     recording_files,
     recording_places,
@@ -28,18 +31,26 @@ from soundrobot.teaching.synthesizers import spell
 class Lesson:
     path: Path | None  # None for a shipped vocabulary, which needs no file
     forecasts: list[Forecast]
+    only_stored: dict[str, int]  # For each sound, how many of its takes have no file here
 
 
-def teach(name: str | Path, settings: RecognizerSettings) -> Lesson:
-    recognizer, taught, path = learn_vocabulary(name, settings)
-    lesson = Lesson(path, forecast(recognizer))
-    if path:
-        taught.write(path)
-    return lesson
+def teach(name: str | Path, settings: RecognizerSettings, forget: Collection[str] = ()) -> Lesson:
+    recognizer, taught, path = learn_vocabulary(name, settings, forget)
+    forecasts = forecast(recognizer)
+    if path is None:
+        return Lesson(None, forecasts, {})
+    if path.exists() and not _earlier_sounds(path):
+        # It cannot be read here, but may be the only copy of some takes.
+        write_whole(path.with_suffix(f"{SUFFIX}.unreadable"), path.read_bytes())
+    taught.write(path)
+    counts = {sound.label: len(_takes_with_no_file(sound, path)) for sound in taught_sounds(taught, path)}
+    return Lesson(path, forecasts, {label: count for label, count in counts.items() if count})
 
 
-def learn_vocabulary(name: str | Path, settings: RecognizerSettings) -> tuple[Recognizer, Taught, Path | None]:
-    """Also gives the file to keep the result in."""
+def learn_vocabulary(
+    name: str | Path, settings: RecognizerSettings, forget: Collection[str] = ()
+) -> tuple[Recognizer, Taught, Path | None]:
+    """Also gives the file to keep the result in. Only the sounds in `forget` may lose stored takes."""
     if str(name).lower().endswith(SUFFIX):
         raise SoundrobotError(f"{name} is taught already. To change it, teach the YAML file that it was made from.")
     values, source = read_written(name)
@@ -47,12 +58,17 @@ def learn_vocabulary(name: str | Path, settings: RecognizerSettings) -> tuple[Re
     path = None if source.parent == paths.shipped_root() / "config" / "vocabularies" else source.with_suffix(SUFFIX)
     if path:
         check_writable(path)
-    sounds, models = parse_sounds(values, source), Models(settings)
+    sounds = parse_sounds(values, source)
     with_recordings = [sound for sound in sounds if sound.recordings]
+    kept = _takes_to_keep(with_recordings, source.with_suffix(SUFFIX), forget)
+    models = Models(settings)
     taught = Taught(
         vocabulary=values,
         spellings=_spellings(sounds, models.encoder),
-        recorded={sound.label: _recorded(sound, source, models) for sound in progress(with_recordings, "Learning")},
+        recorded={
+            sound.label: _recorded(sound, source, kept.get(sound.label), models)
+            for sound in progress(with_recordings, "Learning")
+        },
     )
     return Recognizer(taught_sounds(taught, source), settings, models), taught, path
 
@@ -62,25 +78,56 @@ def _spellings(sounds: list[KnownSound], encoder: Encoder) -> dict[str, str]:
     return {word: phonemes for word in sorted(words - encoder.lexicon.keys()) if (phonemes := spell(word))}
 
 
-def _recorded(sound: KnownSound, source: Path, models: Models) -> Recorded:
-    # The robot may have only the taught file's copy of the audio.
-    if not any(place.exists() for place in recording_places(sound, source)) and (kept := _kept(sound, source)):
+def _recorded(sound: KnownSound, source: Path, kept: Recorded | None, models: Models) -> Recorded:
+    known = kept.fingerprints if kept else ()
+    stored = list(kept.utterances) if kept else []
+    files = [file for file in recording_files(sound, source) if fingerprints([file])[0] not in known]
+    if kept and not files:
         return kept.model_copy(update={"learnt": models.learnt(kept)})
-    files = recording_files(sound, source)
-    stored, faults = [], []
-    for number, file in enumerate(files, 1):
+    faults = (
+        [] if kept else [f"There is no file {each}." for each in recording_places(sound, source) if not each.exists()]
+    )
+    for number, file in enumerate(files, len(known) + 1):
         try:
             stored += [StoredUtterance.of(f"{number}: {file.name}", each) for each in read_utterances(file)]
         except SoundrobotError as error:
             faults.append(str(error))
-    if faults:
-        raise SoundrobotError("\n".join(faults))
+    if faults or not stored:
+        raise SoundrobotError("\n".join(faults) or f"There is no audio in {recording_places(sound, source)[0]}.")
     learnt = models.learner.learn(models.learner.examine(stored))
-    return Recorded(fingerprints=fingerprints(files), utterances=tuple(stored), learnt=learnt)
+    return Recorded(fingerprints=tuple(sorted(known + fingerprints(files))), utterances=tuple(stored), learnt=learnt)
 
 
-def _kept(sound: KnownSound, source: Path) -> Recorded | None:
-    if not source.with_suffix(SUFFIX).exists():
-        return None
-    earlier = taught_sounds(Taught.read(source.with_suffix(SUFFIX)), source)
-    return next((each.recorded for each in earlier if each.recordings == sound.recordings), None)
+def _takes_to_keep(sounds: list[KnownSound], path: Path, forget: Collection[str]) -> dict[str, Recorded]:
+    """By their sounds' present names: the stored takes that could not be learnt again from files on this machine."""
+    earlier = _earlier_sounds(path)
+    forgotten = set(map(plain, forget))
+    if unknown := forgotten - {plain(sound.label) for sound in [*earlier, *sounds]}:
+        raise SoundrobotError(f"There is no sound '{min(unknown)}' to forget in {path}.")
+    here = {each for sound in sounds for each in fingerprints(recording_files(sound, path))}
+    kept: dict[str, Recorded] = {}
+    for old in earlier:
+        heirs = [sound for sound in sounds if sound.recordings == old.recordings and sound.label not in kept]
+        heirs = heirs or [sound for sound in sounds if plain(sound.label) == plain(old.label)]
+        lost = _takes_with_no_file(old, path) - here
+        if not (old.recorded and lost) or forgotten & {plain(sound.label) for sound in [old, *heirs]}:
+            continue
+        if not heirs or kept.get(heirs[0].label, old.recorded) != old.recorded:
+            raise SoundrobotError(
+                f"{path} holds the only copy here of {len(lost)} takes of '{old.label}', which the vocabulary no "
+                f"longer lists. List them again, or drop them with `--forget '{old.label}'`."
+            )
+        kept |= dict.fromkeys((heir.label for heir in heirs), old.recorded)
+    return kept
+
+
+def _takes_with_no_file(sound: KnownSound, path: Path) -> set[str]:
+    stored = sound.recorded.fingerprints if sound.recorded else ()
+    return set(stored) - set(fingerprints(recording_files(sound, path)))
+
+
+def _earlier_sounds(path: Path) -> list[KnownSound]:
+    try:
+        return taught_sounds(Taught.read(path), path)
+    except (FileNotFoundError, SoundrobotError):
+        return []

@@ -105,6 +105,43 @@ def test_the_taught_file_works_by_itself_and_beside_its_yaml_with_no_recordings(
     assert commands(mine.with_suffix(".taught"), in_a_room(whistle(8))) == ["turn 90"]
 
 
+def stored_takes(mine, label="whistle"):
+    return len({each.recording for each in Taught.read(mine.with_suffix(".taught")).recorded[label].utterances})
+
+
+def test_a_new_take_joins_the_stored_ones_until_they_are_forgotten(mine):
+    shutil.rmtree(mine.parent / "whistle")
+    save(mine.parent / "whistle", [whistle(20)])  # It has the name of a stored one.
+    for _ in range(2):
+        assert teach(mine, RecognizerSettings()).only_stored == {"whistle": 5}
+        assert stored_takes(mine) == 6
+    assert commands(mine, in_a_room(whistle(8))) == ["come"]
+    assert teach(mine, RecognizerSettings(), forget=["Whistle"]).only_stored == {}
+    assert stored_takes(mine) == 1
+
+
+def test_stored_takes_follow_a_renamed_sound_and_leave_only_when_asked(mine):
+    shutil.rmtree(mine.parent / "whistle")
+    taught(mine.parent, VOCABULARY.replace("whistle: ", "call: "))
+    assert stored_takes(mine, "call") == 5
+    with pytest.raises(SoundrobotError, match="only copy here of 5 takes of 'call'"):
+        taught(mine.parent, "sounds: {house: {words: house}}")
+    assert stored_takes(mine, "call") == 5
+    teach(mine, RecognizerSettings(), forget=["call"])
+    assert Taught.read(mine.with_suffix(".taught")).recorded == {}
+
+
+def test_a_taught_file_that_cannot_be_read_is_set_aside(mine):
+    mine.with_suffix(".taught").write_text('{"format_version": 99}')
+    teach(mine, RecognizerSettings())
+    assert mine.with_suffix(".taught.unreadable").read_text() == '{"format_version": 99}'
+
+
+def test_a_tilde_that_is_no_home_folder_is_a_missing_file(tmp_path):
+    with pytest.raises(SoundrobotError, match=r"no file .*~whistle"):
+        taught(tmp_path, "sounds: {a: {recordings: [~whistle/], command: come}}")
+
+
 def test_other_models_learn_it_again_from_the_stored_audio(mine):
     path = mine.with_suffix(".taught")
     values = Taught.read(path).model_dump()
@@ -124,7 +161,6 @@ def test_adding_a_sound_leaves_the_others_as_they_were(mine):
     ("change", "cause"),
     [
         (lambda path: path.write_text(VOCABULARY.replace("come", "drive 1")), "mine.yaml has changed since"),
-        (lambda path: (path.parent / "whistle" / "0.wav").unlink(), "recordings of 'whistle' have changed"),
         (lambda path: save(path.parent / "doorbell", [whistle(0)]), "recordings of 'doorbell' have changed"),
         (lambda path: path.with_suffix(".taught").unlink(), "'whistle' has recordings, which are not learnt"),
         (lambda path: path.with_suffix(".taught").write_text('{"format_version": 1, "ta'), "is damaged"),
