@@ -7,12 +7,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from soundrobot.audio.capture import SoundCard
-from soundrobot.audio.framing import CHUNK_S
+from soundrobot.audio.channels import describe
+from soundrobot.audio.framing import CHUNK_S, faults_in
 from soundrobot.audio.meter import Meter
 from soundrobot.checkup.findings import Finding
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.graph.wiring import mounted_array
-from soundrobot.localization.channels import ChannelCheck
 from soundrobot.runtime.settings import StackSettings
 
 LISTEN_S = 3.0
@@ -32,20 +32,16 @@ def from_card(settings: StackSettings) -> Iterator[Finding]:
         )
         return
     yield Finding("ok", "microphone", f"recorded {LISTEN_S:g} s from {card.name}")
-    meter, channels = Meter(settings.trigger.start_db), ChannelCheck()
+    meter = Meter(settings.trigger.start_db)
     for block in blocks:
         meter.update(block)
     yield from _channels(readings := meter.readings(len(blocks)))
-    by_loudness = sorted(blocks, key=lambda block: float(np.var(block)))
-    for block in by_loudness[: len(blocks) // 4]:
-        channels.on_quiet(block)
-    for block in by_loudness[-6:]:
-        channels.on_sound(block)
-    if channels.fault and max(readings["level_db"]) > _MUTED_DB:
+    faults = faults_in(np.concatenate(blocks), array)
+    if faults and max(readings["level_db"]) > _MUTED_DB:
         yield Finding(
             "fault",
             "microphone",
-            channels.fault,
+            describe(faults),
             "Bearings need separate, live channels. Check `channels` in the array's file.",
         )
     if not any(readings["over_trigger"]):

@@ -58,7 +58,7 @@ def _heard(hearing: Hearing, inputs: Inputs, plot: Path | None, event_plot: Path
         yield from _plotted(hearing.listen(inputs), plots)
     finally:
         if hearing.localizer and hearing.localizer.fault:
-            print(f"soundrobot: no bearing, as {hearing.localizer.fault}.", file=sys.stderr)
+            print(f"soundrobot: {hearing.localizer.fault}.", file=sys.stderr)
 
 
 def _file(path: Path, array: MicrophoneArray | None) -> Iterator[AudioBlock]:

@@ -148,7 +148,7 @@ def _notes(bag: Bag, settings: StackSettings, hearing: Hearing) -> list[str]:
     if then and (model := then.settings.get("model", settings.model)) != settings.model:
         notes.append(f"It was recorded with the policy '{model}'. Any interpreter of its own is not used here.")
     if hearing.localizer and hearing.localizer.fault:
-        notes.append(f"There is no bearing, as {hearing.localizer.fault}.")
+        notes.append(f"{hearing.localizer.fault.capitalize()}.")
     return notes
 
 

@@ -23,18 +23,23 @@ class Beams:
     them. Any other array finds the elevation by itself, and needs one row.
     """
 
-    def __init__(self, array: MicrophoneArray, frequencies_hz: Array, filterbank: Array, sharpness: float) -> None:
-        self._filterbank, self._sharpness = filterbank, np.float32(sharpness)
+    def __init__(
+        self, array: MicrophoneArray, used: list[int], frequencies_hz: Array, filterbank: Array, sharpness: float
+    ) -> None:
+        """Of the array's microphones, only those in `used` count."""
+        self._filterbank = filterbank
+        self._sharpness = np.float32(sharpness)
         # A higher band has narrower beams, so its vote says more.
         self._worth = np.sqrt(filterbank @ frequencies_hz / 1000, dtype=np.float32)
-        self._first, self._second = np.triu_indices(len(array.microphones_m), 1)
-        self._layout = _Plane(array) if array.line_rad is None else _Line(array.line_rad, array.talker_elevation_deg)
+        self._first, self._second = np.take(used, np.triu_indices(len(used), 1))
+        self.line_rad = array.model_copy(update={"microphones_m": [array.microphones_m[at] for at in used]}).line_rad
+        self._layout = _Plane(array) if self.line_rad is None else _Line(self.line_rad, array.talker_elevation_deg)
         self.elevation_log_prior = self._layout.log_prior
         response = ArrayResponse(array, frequencies_hz)
         expected = self._phase_differences(response.toward(self._layout.directions)) / len(self._first)
         self._steering = np.ascontiguousarray(expected.transpose(2, 0, 1)).view(np.float32).transpose(0, 2, 1).copy()
         self.fall_at_4_deg = self._fall(
-            response, frequencies_hz, 0.0 if array.line_rad is None else array.line_rad + math.pi / 2
+            response, frequencies_hz, 0.0 if self.line_rad is None else self.line_rad + math.pi / 2
         )
 
     def sweep(self, spectra: Array, weights: Array) -> Array:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from soundrobot.audio.arrays import MicrophoneArray
+from soundrobot.audio.channels import describe
+from soundrobot.audio.framing import faults_in
 from soundrobot.core.angles import for_people
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock
@@ -37,6 +39,9 @@ class _Fit:
 
 def calibrate(array: MicrophoneArray, front: Array, left: Array) -> Calibration:
     """The recordings have one column for each microphone, as the array's present `channels` pick them."""
+    for samples in (front, left):
+        if faults := faults_in(samples, array):
+            raise SoundrobotError(f"Cannot calibrate: {describe(faults)}.")
     # Any elevation but zero makes a line sweep them all, and the talker may well be standing.
     unturned = array.model_copy(update={"yaw_deg": 0.0, "talker_elevation_deg": 1.0})
     present, *others = [_fit(unturned, order, front, left) for order in _orders(len(array.microphones_m))]
@@ -64,8 +69,8 @@ def _orders(count: int) -> list[tuple[int, ...]]:
 
 
 def _fit(array: MicrophoneArray, order: tuple[int, ...], front: Array, left: Array) -> _Fit:
-    ahead, beside = _votes(array, front[:, order], "ahead"), _votes(array, left[:, order], "the left")
-    beside = rotated(beside, -math.pi / 2)
+    ahead = _votes(array, front[:, order], "ahead")
+    beside = rotated(_votes(array, left[:, order], "the left"), -math.pi / 2)
     # Nobody stands at exactly 90°, so the second sound only chooses among the directions that fit the first.
     roughly = np.max(
         [np.roll(beside, shift, axis=1) for shift in range(-_LEFT_WITHIN_DEG, _LEFT_WITHIN_DEG + 1)], axis=0
@@ -87,8 +92,6 @@ def _votes(array: MicrophoneArray, samples: Array, where: str) -> Array:
     localizer.flush()
     # The first chunks have no noise floor to stand out from.
     evidence = localizer.evidence(0.2, math.inf)
-    if localizer.fault:
-        raise SoundrobotError(f"Cannot calibrate: {localizer.fault}.")
     if evidence is None or evidence.strength < _LEAST_STRENGTH:
         raise SoundrobotError(f"Too little was heard from {where}. Say a whole sentence, about a metre away.")
     return evidence.votes

@@ -49,10 +49,11 @@ class Prior(Settings):
 
 
 class Inference:
-    def __init__(self, beams: Beams, line_rad: float | None, prior: Prior) -> None:
+    def __init__(self, beams: Beams, prior: Array) -> None:
         self.scale = _NATS_AT_4_DEG / beams.fall_at_4_deg
-        self._elevations, self._line_rad = np.exp(beams.elevation_log_prior), line_rad
-        self.prior = prior.probabilities()
+        self._elevations = np.exp(beams.elevation_log_prior)
+        self._line_rad = beams.line_rad
+        self.prior = prior
 
     def log_likelihood(self, evidence: Evidence) -> Array:
         """Zero at its best."""
@@ -68,8 +69,10 @@ class Inference:
 
     def bearing(self, posterior: Array, evidence: Evidence) -> Bearing:
         """In the frame of the evidence."""
-        yaw_rad, probabilities = evidence.yaw_rad, posterior.sum(axis=0)
-        world_rad, mirror_rad = _peak_rad(probabilities), None
+        yaw_rad = evidence.yaw_rad
+        probabilities = posterior.sum(axis=0)
+        world_rad = _peak_rad(probabilities)
+        mirror_rad = None
         if self._line_rad is not None:
             beside = np.sin(AZIMUTHS_RAD - yaw_rad - self._line_rad) * (-1 if math.sin(self._line_rad) > 0 else 1)
             in_front = probabilities[beside > 0].sum()

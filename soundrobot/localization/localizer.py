@@ -1,6 +1,7 @@
 """Keeps the Bayesian map and the sources, and gives each sound the bearing of its own interval."""
 
 import functools
+import itertools
 import math
 import operator
 from collections import deque
@@ -11,13 +12,13 @@ import numpy as np
 from pydantic import Field
 
 from soundrobot.audio.arrays import MicrophoneArray
-from soundrobot.audio.framing import CHUNK_S, Chunk, Framer
+from soundrobot.audio.channels import Faults, describe
+from soundrobot.audio.framing import CHUNK_S, Chunk, Framer, Window, mean_power
 from soundrobot.audio.gammatone import gammatone_weights
 from soundrobot.core.records import AudioBlock, Bearing, Odometry, Source, Sources
 from soundrobot.core.settings import Settings
 from soundrobot.core.types import Array
 from soundrobot.localization.beams import Beams
-from soundrobot.localization.channels import ChannelCheck
 from soundrobot.localization.evidence import Evidence, rotated
 from soundrobot.localization.heading import Heading, HeadingHistory
 from soundrobot.localization.inference import Inference, Prior
@@ -25,7 +26,9 @@ from soundrobot.localization.onsets import Onsets
 from soundrobot.localization.tracker import Tracker
 
 _FRAMES_A_CHUNK = 8
-_HISTORY_S, _FAINT_HISTORY_S = 22.0, 4.0
+_HISTORY_S = 22.0
+_FAINT_HISTORY_S = 4.0
+_LEAST_WIDTH_M = 0.005
 _HEADING_WAIT_S = 0.3
 _LEAST_MEAN_WEIGHT = 0.004
 _TONE_WEIGHT_A_RAD = 2.0
@@ -51,7 +54,7 @@ class _Moment:
     """A chunk that waits for its heading."""
 
     time_s: float
-    chunk: Chunk
+    spectra: Array
     onsets: Array
     faint: bool
     tones: Array | None
@@ -59,42 +62,58 @@ class _Moment:
 
 class Localizer:
     def __init__(self, array: MicrophoneArray, settings: LocalizerSettings) -> None:
-        self._settings, self._microphones = settings, len(array.microphones_m)
-        self._framer = Framer(settings.window_samples, _FRAMES_A_CHUNK)
-        frequencies_hz = self._framer.frequencies_hz
-        filterbank = gammatone_weights(frequencies_hz, settings.bands, settings.lowest_hz, settings.highest_hz)
-        self._beams = Beams(array, frequencies_hz, filterbank, settings.sharpness)
-        self._onsets = Onsets(
-            len(frequencies_hz), _FRAMES_A_CHUNK, settings.echo_decay, settings.over_floor, settings.over_echo
-        )
-        self._inference = Inference(self._beams, array.line_rad, settings.prior)
-        self._tracker, self._headings = Tracker(self._inference), HeadingHistory()
+        self._array = array
+        self._settings = settings
+        self._framer = Framer.for_levels(array)
+        self._window = Window(settings.window_samples, _FRAMES_A_CHUNK)
+        bins = len(self._window.frequencies_hz)
+        self._onsets = Onsets(bins, _FRAMES_A_CHUNK, settings.echo_decay, settings.over_floor, settings.over_echo)
+        self._headings = HeadingHistory()
+        self._ids = itertools.count(1)
         self._waiting: deque[_Moment] = deque()
-        self._history: deque[tuple[float, Evidence]] = deque(maxlen=round(_HISTORY_S / CHUNK_S))
         self._faint: deque[tuple[_Moment, float]] = deque(maxlen=round(_FAINT_HISTORY_S / CHUNK_S))
         self._heading: Heading | None = None
-        self._last_call: tuple[Array, Heading] | None = None
         self._heard_until_s = self.mapped_until_s = self._reported_s = -math.inf
-        self._channels, self._mismatch = ChannelCheck(), ""
+        self._faults: Faults = {}
+        self._mismatch = ""
+        self._too_few = False
+        self._only_zeros: bool | None = None
         self.on_mapped: Callable[[float, Array], None] | None = None  # Gets the time and the map, after each chunk
+        self._use(list(range(len(array.microphones_m))), settings.prior.probabilities())
 
     @property
     def fault(self) -> str:
-        """Why there are no bearings, if there are none."""
-        return self._mismatch or self._channels.fault
+        """What is wrong with the microphones, and what that means for bearings."""
+        if self._only_zeros:
+            return "there is no bearing, as the audio is all zero: the microphones are dead or muted"
+        if self._blind:
+            return f"there is no bearing, as {self._mismatch or describe(self._faults)}"
+        return f"{describe(self._faults)}, so bearings are from the others" if self._faults else ""
+
+    @property
+    def _blind(self) -> bool:
+        return self._too_few or bool(self._mismatch)
 
     def on_audio(self, block: AudioBlock) -> None:
-        self._mismatch = ""
-        if block.samples.shape[1] != self._microphones:
-            self._mismatch = f"the audio has {block.samples.shape[1]} channels, but the array has {self._microphones}"
-            return
         for chunk in self._framer.push(block):
-            onsets = self._onsets.weigh(chunk.power)
-            faint = bool(onsets.sum() < _LEAST_MEAN_WEIGHT * onsets.size)
-            (self._channels.on_quiet if faint else self._channels.on_sound)(chunk.samples)
-            tones = self._onsets.tones() if faint else None
-            self._waiting.append(_Moment(chunk.start_s + CHUNK_S / 2, chunk, onsets, faint, tones))
-        self._heard_until_s = block.end_s
+            self.on_chunk(chunk)
+
+    def on_chunk(self, chunk: Chunk) -> None:
+        """Instead of `on_audio`, for audio that is framed already."""
+        channels = chunk.samples.shape[1]
+        needed = len(self._array.microphones_m)
+        self._mismatch = f"the audio has {channels} channels, but the array has {needed}" if channels != needed else ""
+        if self._mismatch:
+            return
+        self._only_zeros = self._only_zeros is not False and not chunk.samples.any()
+        if chunk.faults != self._faults:
+            self._leave_out(chunk.faults)
+        spectra = self._window.spectra(chunk)
+        onsets = self._onsets.weigh(mean_power(spectra))
+        faint = bool(onsets.sum() < _LEAST_MEAN_WEIGHT * onsets.size)
+        tones = self._onsets.tones() if faint else None
+        self._waiting.append(_Moment(chunk.start_s + CHUNK_S / 2, spectra, onsets, faint, tones))
+        self._heard_until_s = chunk.start_s + CHUNK_S
         self._map_what_has_a_heading()
 
     def on_odometry(self, odometry: Odometry) -> None:
@@ -117,7 +136,7 @@ class Localizer:
 
     def sources(self) -> Sources:
         found = []
-        for track in [] if self.fault else self._tracker.sources():
+        for track in [] if self._blind else self._tracker.sources():
             evidence = track.current()
             bearing = self._bearing(self._inference.posterior(evidence), evidence)
             bearing = replace(bearing, confidence=bearing.confidence * self._tracker.chance_real(track))
@@ -132,21 +151,19 @@ class Localizer:
         return self.sources()
 
     def evidence(self, start_s: float, end_s: float) -> Evidence | None:
-        first_s, last_s = start_s - CHUNK_S, end_s + CHUNK_S / 2
+        first_s = start_s - CHUNK_S
+        last_s = end_s + CHUNK_S / 2
         heard = [evidence for time_s, evidence in self._history if first_s <= time_s <= last_s]
         # Most faint chunks are background, so one is swept only once it turns out to be part of a sound.
         faint = [(moment, yaw_rad) for moment, yaw_rad in self._faint if first_s <= moment.time_s <= last_s]
-        for moment, _ in faint if len(heard) < 2 else ():
-            self._channels.on_sound(moment.chunk.samples)
-        heard += [
-            Evidence.heard(self._beams.sweep(each.chunk.spectra, each.onsets), yaw_rad) for each, yaw_rad in faint
-        ]
+        heard += [Evidence.heard(self._beams.sweep(each.spectra, each.onsets), yaw_rad) for each, yaw_rad in faint]
         return functools.reduce(operator.add, heard) if heard else None
 
     def bearing(self, start_s: float, end_s: float, is_call: bool = False) -> Bearing | None:
         """One word is over before the robot can turn, so a call is also placed by what the last call showed."""
-        evidence, now = self.evidence(start_s, end_s), self._headings.at(end_s)
-        if evidence is None or self.fault:
+        evidence = self.evidence(start_s, end_s)
+        now = self._headings.at(end_s)
+        if evidence is None or self._blind:
             return None
         earlier, then = self._last_call if is_call and self._last_call else (None, now)
         recall = math.exp(-abs(now.stamp_s - then.stamp_s) / self._settings.call_memory_s) * self._left_after(then, now)
@@ -154,6 +171,25 @@ class Localizer:
         if is_call:
             self._last_call = posterior, now
         return self._bearing(posterior, evidence)
+
+    def _leave_out(self, faults: Faults) -> None:
+        self._faults = faults
+        good = [number for number in range(len(self._array.microphones_m)) if number not in faults]
+        self._too_few = len(good) < 2 or np.ptp(self._array.positions_m[good, :2], axis=0).max() < _LEAST_WIDTH_M
+        if not self._too_few and good != self._used:
+            self._use(good, self._inference.prior)
+
+    def _use(self, microphones: list[int], prior: Array) -> None:
+        """Forgets what other microphones showed."""
+        settings = self._settings
+        frequencies_hz = self._window.frequencies_hz
+        filterbank = gammatone_weights(frequencies_hz, settings.bands, settings.lowest_hz, settings.highest_hz)
+        self._used = microphones
+        self._beams = Beams(self._array, microphones, frequencies_hz, filterbank, settings.sharpness)
+        self._inference = Inference(self._beams, prior)
+        self._tracker = Tracker(self._inference, self._ids)
+        self._history: deque[tuple[float, Evidence]] = deque(maxlen=round(_HISTORY_S / CHUNK_S))
+        self._last_call: tuple[Array, Heading] | None = None
 
     def _bearing(self, posterior: Array, evidence: Evidence) -> Bearing:
         bearing = self._inference.bearing(posterior, evidence)
@@ -168,13 +204,15 @@ class Localizer:
 
     def _map(self, moment: _Moment) -> None:
         now = self._headings.at(moment.time_s)
-        before, self._heading, self.mapped_until_s = self._heading or now, now, moment.time_s + CHUNK_S / 2
+        before = self._heading or now
+        self._heading = now
+        self.mapped_until_s = moment.time_s + CHUNK_S / 2
         # A tone has one onset. While it lasts, it keeps what that onset showed from fading.
         elapsed_s = abs(now.stamp_s - before.stamp_s) if moment.tones is None else 0.0
         self._tracker.fade(math.exp(-elapsed_s / self._settings.memory_s) * self._left_after(before, now), elapsed_s)
         turned_rad = abs(now.yaw_rad - before.yaw_rad)
         if moment.faint:
-            if moment.chunk.samples.any():
+            if moment.spectra[-1].any():
                 self._faint.append((moment, now.yaw_rad))
         elif evidence := self._sweep(moment, moment.onsets, now, 1.0):
             # At the very start there is no floor yet, and the background itself looks like an onset.
@@ -186,9 +224,9 @@ class Localizer:
                 self._tracker.add(evidence, may_be_new=False)
 
     def _sweep(self, moment: _Moment, weights: Array, heading: Heading, worth: float) -> Evidence | None:
-        if self.fault:
+        if self._blind:
             return None
-        evidence = Evidence.heard(worth * self._beams.sweep(moment.chunk.spectra, weights), heading.yaw_rad)
+        evidence = Evidence.heard(worth * self._beams.sweep(moment.spectra, weights), heading.yaw_rad)
         self._history.append((moment.time_s, evidence))
         return evidence
 

@@ -1,7 +1,7 @@
 """Sorts evidence into separate sources, each of which keeps its id while it lasts."""
 
-import itertools
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from soundrobot.core.types import Array
@@ -11,8 +11,10 @@ from soundrobot.localization.inference import Inference
 MOST_SOURCES = 3
 _CANDIDATES = 6
 # Two peaks are one source if they meet within this many nats, about 12°, and within this share of their height.
-_SAME_NATS, _SAME_SHARE = 25.0, 0.5
-_LEAST_STRENGTH, _FORGOTTEN_STRENGTH = 2.0, 0.3
+_SAME_NATS = 25.0
+_SAME_SHARE = 0.5
+_LEAST_STRENGTH = 2.0
+_FORGOTTEN_STRENGTH = 0.3
 # Reflections of a loud source look like weak sources.
 _LEAST_SHARE = 0.06
 _SOUNDING_S = 0.5
@@ -39,11 +41,11 @@ class Track:
 
 
 class Tracker:
-    def __init__(self, inference: Inference) -> None:
+    def __init__(self, inference: Inference, ids: Iterator[int]) -> None:
         self._inference = inference
         self._same_source = -min(_SAME_NATS, _SAME_SHARE * inference.scale)
         self._tracks: list[Track] = []  # The strongest first
-        self._ids = itertools.count(1)
+        self._ids = ids
 
     def fade(self, share: float, elapsed_s: float) -> None:
         for track in self._tracks:
@@ -64,7 +66,10 @@ class Tracker:
                 if (track.log_likelihood + other.log_likelihood).max() > self._same_source:
                     total += other.current()
                     other.fading = 0.0
-            track.evidence, track.log_likelihood, track.fading, track.quiet_s = total, self._shape(total), 1.0, 0.0
+            track.evidence = total
+            track.log_likelihood = self._shape(total)
+            track.fading = 1.0
+            track.quiet_s = 0.0
         self._tracks = sorted(self._tracks, key=lambda track: -track.strength)[:_CANDIDATES]
 
     def sources(self) -> list[Track]:

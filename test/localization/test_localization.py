@@ -98,16 +98,6 @@ def test_mono_that_was_saved_as_stereo_with_dither_gives_no_bearing():
     assert heard(PAIR, with_noise(sample("house")[:, None] * [1, 1], 1.5e-5)).bearing(0, 1) is None
 
 
-def test_a_dead_channel_that_hisses_and_a_copied_pair_give_no_bearing():
-    dry = spoken("house")
-    hissing = with_noise(from_direction(dry, PAIR.microphones_m, 50) * [1, 0], 0.003)
-    copied = with_noise(with_noise(from_direction(dry, SQUARE.microphones_m, 100))[:, [0, 0, 2, 3]], 3e-5, seed=1)
-    for array, samples, fault in [(PAIR, hissing, "microphone 1 is dead"), (SQUARE, copied, "microphones 0 and 1")]:
-        localizer = heard(array, samples)
-        assert localizer.bearing(0, 3) is None
-        assert fault in localizer.fault
-
-
 def test_silence_and_nan_leave_the_map_whole():
     samples = from_direction(spoken("house"), PAIR.microphones_m, 40)
     samples[:4000], samples[5000] = np.nan, np.inf
