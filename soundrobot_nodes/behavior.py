@@ -22,7 +22,7 @@ from soundrobot_nodes.common.readiness import Readiness
 class BehaviorNode(SoundrobotNode):
     def __init__(self) -> None:
         super().__init__("behavior")
-        self._behavior = Behavior(load_body(self.settings.robot), self.settings.behavior)
+        self._behavior = Behavior(load_body(self.settings.robot), self.settings.behavior, self.settings.timeouts)
         self.advertise(topics.RUN_INFO).publish(json_message(run_info(self.settings)))
         self._tasks = self.advertise(topics.TASK)
         self.listen(topics.LISTENING, self._on_hearing)

@@ -12,7 +12,7 @@ from soundrobot.audio.playback import in_real_time
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock
 from soundrobot.graph import topics
-from soundrobot.graph.wiring import mounted_array
+from soundrobot.runtime.equipment import mounted_array
 from soundrobot_nodes.common.base import SoundrobotNode, run
 from soundrobot_nodes.common.messages import audio_message, json_message
 

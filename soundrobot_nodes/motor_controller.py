@@ -9,10 +9,11 @@ from sensor_msgs.msg import LaserScan
 from std_msgs.msg import Bool, String
 
 from soundrobot.bodies.body import TICK_S
+from soundrobot.core.records import Goal
 from soundrobot.graph import topics
 from soundrobot.graph.decoding import scan_from, velocity_from
 from soundrobot.graph.json_records import from_json
-from soundrobot.safety.heartbeats import Goal, MotorState, WatchdogState
+from soundrobot.safety.heartbeats import MotorState, WatchdogState
 from soundrobot.safety.motor_control import IDLE_HEARTBEAT_S, MotorControl
 from soundrobot_nodes.common.base import SoundrobotNode, optional_import, run
 from soundrobot_nodes.common.messages import json_message
@@ -24,9 +25,11 @@ from soundrobot_nodes.drivers.outputs import Output
 class MotorController(SoundrobotNode):
     def __init__(self) -> None:
         super().__init__("motor_controller")
-        wheels = self.wiring.has_wheels
+        wheels = self.wiring.body.is_mobile
         nav2 = nav2_client(self) if wheels else None
-        self._control = MotorControl(self.wiring.motors, self.settings.motors, watched=wheels, nav2=nav2)
+        self._control = MotorControl(
+            self.wiring.body, self.settings.motors, self.settings.timeouts, watched=wheels, nav2=nav2
+        )
         self._output, self._heartbeats = Output(self), self.advertise(topics.MOTOR_STATE)
         self._told, self._told_s, self._asked_s = MotorState(), -math.inf, -math.inf
         self.follow_robot(self._control.motors.on_odometry)

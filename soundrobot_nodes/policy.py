@@ -2,13 +2,13 @@
 
 from std_msgs.msg import String
 
-from soundrobot.bodies.body import TICK_S, Arm, Base, load_body
-from soundrobot.core.records import Sources, Task
+from soundrobot.bodies.body import TICK_S, load_body
+from soundrobot.core.records import Goal, Sources, Task
 from soundrobot.graph import topics
 from soundrobot.graph.decoding import scan_from
 from soundrobot.graph.json_records import from_json
-from soundrobot.graph.wiring import load_policy
-from soundrobot.safety.heartbeats import Goal, MotorState
+from soundrobot.runtime.equipment import load_toolkit
+from soundrobot.safety.heartbeats import MotorState
 from soundrobot.tasks.task_runner import TaskRunner
 from soundrobot_nodes.common.base import SoundrobotNode, run
 from soundrobot_nodes.common.messages import json_message, twist_message
@@ -24,10 +24,10 @@ class PolicyNode(SoundrobotNode):
     def __init__(self) -> None:
         super().__init__("policy")
         body = load_body(self.settings.robot)
-        self._runner = pilot = TaskRunner(body, load_policy(self.settings), self.settings.pilot)
+        self._runner = pilot = TaskRunner(body, load_toolkit(self.settings), self.settings.timeouts)
         self._motions, self._goals, self._results = map(self.advertise, (topics.MOTION, topics.GOAL, topics.RESULT))
         self._announcer, self._buzzer = Announcer(self), Buzzer(self)
-        self._camera = CameraInput(self, body.camera, pilot) if isinstance(body, Base | Arm) else None
+        self._camera = CameraInput(self, body.camera, pilot) if body.camera else None
         self.follow_robot(pilot.on_odometry)
         if topics.SCAN in self.wiring.sensors:
             self.listen(topics.SCAN, lambda message: pilot.on_scan(scan_from(message), self.steady_s()), polled=True)
@@ -56,7 +56,7 @@ class PolicyNode(SoundrobotNode):
         elif motion is not None:
             self._motions.publish(twist_message(motion))
         for result in results:
-            if result.command.verb == "publish" and result.outcome == "done":
+            if result.command and result.command.verb == "publish" and result.outcome == "done":
                 self._announcer.announce(result.command)
             self._results.publish(json_message(result))
         self._announcer.flush()

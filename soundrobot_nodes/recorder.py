@@ -36,11 +36,11 @@ class Recorder(SoundrobotNode):
         for topic in (*common, self.wiring.state, *sensors, *topics.for_rviz()):
             self._record(topic)
         # On a real base, the type of `cmd_vel` is known only once the driver is there.
-        if self.follows_clock or not self.wiring.has_wheels:
+        if self.follows_clock or not self.wiring.body.is_mobile:
             self._record_motors(self.wiring.output)
         else:
             self._driver_timer = self.every_wall_s(_SEARCH_S, self._find_driver)
-        if self.wiring.has_wheels:
+        if self.wiring.body.is_mobile:
             self._record(topics.BATTERY)
         if topics.CAMERA in self.wiring.sensors:
             self._camera = CameraFeed(self, self._write, raw=True)

@@ -18,7 +18,8 @@ import numpy as np
 from sensor_msgs.msg import BatteryState, CompressedImage
 from std_msgs.msg import Bool, String
 
-from soundrobot.bodies.body import TICK_S, load_base
+from soundrobot.bodies.base import load_base
+from soundrobot.bodies.body import TICK_S
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import STILL, Odometry
 from soundrobot.core.types import Array

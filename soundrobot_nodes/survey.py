@@ -9,7 +9,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from soundrobot.bodies.body import Base, load_body
+from soundrobot.bodies.base import Base
+from soundrobot.bodies.body import load_body
 from soundrobot.checkup.survey import Stream, Survey
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.graph import topics

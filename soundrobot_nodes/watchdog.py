@@ -26,7 +26,7 @@ _SHORTEST_STAY_S, _LONGEST_STAY_S = 0.2, 3.0
 class WatchdogNode(SoundrobotNode):
     def __init__(self) -> None:
         super().__init__("watchdog")
-        self._watchdog, self._output = Watchdog(self.settings.motors, GoalCanceller(self)), Output(self)
+        self._watchdog, self._output = Watchdog(self.settings.timeouts, GoalCanceller(self)), Output(self)
         self._answers = self.advertise(topics.WATCHDOG_STATE)
         self._motors_until_s = 0.0  # By the wall's clock, as a simulated one stops when the run ends
         self._leaving_s: float | None = None

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from soundrobot.bench.system.sound_card import VirtualSoundCard
-from soundrobot.bodies.body import load_base
+from soundrobot.bodies.base import load_base
 from soundrobot.runtime.hearing import load_recognizer
 from soundrobot.runtime.settings import StackSettings
 

@@ -2,7 +2,6 @@
 kind: head
 array: head
 array_height_m: 1.1
-commands: [face_sound, turn, home, stop]
 max_turn_rad_s: 1.2
 max_yaw_deg: 40
 home_after_s: 6

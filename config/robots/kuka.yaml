@@ -2,7 +2,6 @@
 kind: arm
 array: stereo
 array_height_m: 0.9
-commands: [go_to, stop]
 model: kuka
 vocabulary: blocks
 max_speed_m_s: 0.15  # Along each axis

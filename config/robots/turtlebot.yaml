@@ -3,7 +3,6 @@ kind: base
 array: stereo
 array_height_m: 0.2
 talker_elevation_deg: 38  # Someone who stands 1.7 m away
-commands: [go_to, face_sound, come, drive, turn, navigate, stop]
 max_speed_m_s: 0.26
 max_turn_rad_s: 1.82
 max_acceleration_m_s2: 0.8

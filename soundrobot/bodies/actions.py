@@ -1,10 +1,11 @@
 """The action rules of Robot Sound Interpretation: an action nudges the desired speed and heading, or the tip."""
 
-import math
-
 import numpy as np
 
-from soundrobot.bodies.body import TICK_S, Arm, Base
+from soundrobot.bodies.actuator import clamp
+from soundrobot.bodies.arm import ARM_STEP_S, Arm
+from soundrobot.bodies.base import Base
+from soundrobot.bodies.body import TICK_S
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import Velocity
 from soundrobot.core.types import Array
@@ -13,7 +14,7 @@ TICKS_A_STEP = 3
 STEP_S = TICKS_A_STEP * TICK_S
 SPEED_STEP_M_S = 0.05
 HEADING_STEP_RAD = 0.15
-ARM_STEP_S, TIP_STEP_M = 1 / 15, 0.01
+TIP_STEP_M = 0.01
 _HEADING_GAIN_PER_S = 5.0
 # A robot that is held up must not store a turn and then spin when it comes free.
 _LARGEST_LEAD_RAD = 0.5
@@ -50,8 +51,3 @@ def tip_state(body: Arm, tip: Pose) -> Array:
     """From the middle of the workspace."""
     offset = body.workspace.middle.step_to(tip)
     return np.array([offset.x_m, offset.y_m], np.float32)
-
-
-def clamp(value: float, limit: float) -> float:
-    """NaN would come out of `min` and `max` as full speed."""
-    return 0.0 if math.isnan(value) else max(-limit, min(limit, value))

@@ -1,58 +1,78 @@
-"""The last word on where an arm's tip goes: its workspace, its speed and its time-outs."""
+"""An arm whose tip moves in a plane, and a camera that watches it."""
 
 import math
 
 import numpy as np
+from pydantic import PositiveFloat
 
-from soundrobot.bodies.actions import ARM_STEP_S, clamp
-from soundrobot.bodies.body import Arm
-from soundrobot.bodies.wheels import Actuator, MotorSettings
+from soundrobot.bodies.actuator import Actuator, MotorSettings, clamp
+from soundrobot.bodies.body import Body, Camera, Port
 from soundrobot.core.poses import Pose
-from soundrobot.core.records import STILL, Odometry, Scan, Velocity
+from soundrobot.core.records import Velocity
+from soundrobot.core.settings import Settings
+from soundrobot.core.timeouts import Timeouts
 
+BLOCKS = ("block 1", "block 2", "block 3", "block 4")
+ARM_STEP_S = 1 / 15
 # An arm that is held up must not store a move and then lunge when it comes free.
 _LARGEST_LEAD_M = 0.04
 
 
-class ArmMotors(Actuator):
+class Workspace(Settings):
+    x_m: tuple[float, float]
+    y_m: tuple[float, float]
+
+    @property
+    def middle(self) -> Pose:
+        return Pose(sum(self.x_m) / 2, sum(self.y_m) / 2)
+
+
+class Arm(Body):
+    only_simulated = True
+    targets = BLOCKS
+
+    kind: str = "arm"
+    max_speed_m_s: PositiveFloat
+    workspace: Workspace
+    camera: Camera
+
+    @property
+    def state_port(self) -> Port:
+        return Port("tip/pose", "geometry_msgs/msg/PoseStamped")
+
+    @property
+    def output_port(self) -> Port:
+        return Port("tip/target", "geometry_msgs/msg/PoseStamped")
+
+    def actuator(self, settings: MotorSettings = MotorSettings(), timeouts: Timeouts = Timeouts()) -> "TipActuator":
+        return TipActuator(self, timeouts)
+
+
+class TipActuator(Actuator):
     """Each target is only one step ahead, so the arm halts by itself if no other follows."""
 
-    def __init__(self, body: Arm, settings: MotorSettings) -> None:
-        super().__init__(settings, {"tip pose": settings.odometry_timeout_s})
+    state_name = "tip pose"
+
+    def __init__(self, body: Arm, timeouts: Timeouts) -> None:
+        super().__init__(timeouts)
         self._body = body
-        self._wanted: Velocity | None = None
-        self._tip = Pose()
         self._target: Pose | None = None
         self._sent_s = -math.inf
 
-    def on_motion(self, wanted: Velocity, now_s: float) -> None:
-        self._wanted = wanted
-        self._inputs.arrived("motion", now_s)
-
-    def on_odometry(self, odometry: Odometry, now_s: float) -> None:
-        self._tip = odometry.pose
-        self._inputs.arrived("tip pose", now_s)
-
-    def on_scan(self, scan: Scan, now_s: float) -> None:
-        """The tip's plane is above everything on the table."""
-
-    def command(self, now_s: float, held: bool = False) -> Pose | None:
-        """Where the tip should go next, or None to leave it be."""
-        self.held_by = self.silent_senses(now_s)
-        wanted, start = STILL if held and self._wanted else self._wanted, self._target or self._tip
-        if self._inputs.stale(now_s) or wanted is None:
-            self._wanted = self._target = None
+    def _output(self, wanted: Velocity, now_s: float) -> Pose | None:
+        if self._inputs.stale(now_s):
+            self._target = None
             return None
-        elapsed_s, self._sent_s = float(np.clip(now_s - self._sent_s, 0, ARM_STEP_S)), now_s
+        tip = self._state.pose
+        start = self._target or tip
+        elapsed_s = float(np.clip(now_s - self._sent_s, 0, ARM_STEP_S))
+        self._sent_s = now_s
         workspace = self._body.workspace
         self._target = Pose(
-            self._along(start.x_m, self._tip.x_m, wanted.forward_m_s, elapsed_s, workspace.x_m),
-            self._along(start.y_m, self._tip.y_m, wanted.left_m_s, elapsed_s, workspace.y_m),
+            self._along(start.x_m, tip.x_m, wanted.forward_m_s, elapsed_s, workspace.x_m),
+            self._along(start.y_m, tip.y_m, wanted.left_m_s, elapsed_s, workspace.y_m),
         )
         return self._target
-
-    def halt(self) -> None:
-        """The last target is already a place of rest."""
 
     def _along(
         self, start_m: float, tip_m: float, speed_m_s: float, elapsed_s: float, limits_m: tuple[float, float]

@@ -1,27 +1,27 @@
-"""A robot's dimensions and limits, from its config file."""
+"""A robot is a config file and a `Body`, which supplies its wiring, its limits and its commands."""
 
 import math
+from abc import abstractmethod
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar
 
-from pydantic import Field, PositiveFloat, model_validator
+from pydantic import Field, PositiveFloat
 
-from soundrobot.core.commands import BLOCKS, SHAPES
-from soundrobot.core.poses import Pose
+from soundrobot.bodies.actuator import Actuator, MotorSettings
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.plugins import import_all
 from soundrobot.core.settings import Settings, read_named, validate
+from soundrobot.core.timeouts import Timeouts
 
-TICK_S = 0.05  # The driver's odometry period. Every controller runs at it.
+TICK_S = 0.05  # Every controller runs at this period.
+_kinds: dict[str, type["Body"]] = {}
 
 
 class Footprint(Settings):
     front_m: PositiveFloat
     rear_m: PositiveFloat
     half_width_m: PositiveFloat
-
-
-class Wheels(Settings):
-    radius_m: PositiveFloat
-    separation_m: PositiveFloat
 
 
 class Camera(Settings):
@@ -37,81 +37,75 @@ class Lidar(Settings):
     blind_m: PositiveFloat
 
 
-class Workspace(Settings):
-    x_m: tuple[float, float]
-    y_m: tuple[float, float]
+@dataclass(frozen=True)
+class Port:
+    """A topic of the robot's driver. `graph/wiring.py` reads and writes each type."""
 
-    @property
-    def middle(self) -> Pose:
-        return Pose(sum(self.x_m) / 2, sum(self.y_m) / 2)
+    name: str
+    type: str
+    joints: tuple[str, ...] = ()  # Those to read from a `JointState`,
+    yaw_joint: str = ""  # and the one that turns the microphones
 
 
 class Body(Settings):
-    targets: ClassVar[tuple[str, ...]] = ()  # What `go_to` can name
+    """A subclass in this folder registers itself under the default of its `kind`."""
+
+    # It drives about, and its driver keeps the last velocity. So it needs a watchdog, and on a real robot a wake word.
+    is_mobile: ClassVar[bool] = False
+    only_simulated: ClassVar[bool] = False
+    targets: ClassVar[tuple[str, ...]] = ()  # What `go_to` can name, before anything is taught
+
+    kind: str
     model: str = "turtlebot"
     vocabulary: str = "default"
     array: str
     array_height_m: PositiveFloat
     talker_elevation_deg: float = Field(default=0.0, ge=0, le=70)
-    commands: tuple[str, ...]
-    max_turn_rad_s: PositiveFloat
+    commands: tuple[str, ...] | None = None  # By default, those of every skill that suits it
+    max_turn_rad_s: float = Field(default=0.0, ge=0)
     max_yaw_deg: PositiveFloat = math.inf
     home_after_s: PositiveFloat = math.inf
+    camera: Camera | None = None
+    lidar: Lidar | None = None
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **_: Any) -> None:
+        _kinds.setdefault(cls.model_fields["kind"].default, cls)
+
+    @property
+    @abstractmethod
+    def state_port(self) -> Port:
+        """Where the driver says how the robot stands."""
+
+    @property
+    @abstractmethod
+    def output_port(self) -> Port:
+        """Where the driver takes what the actuator gives."""
+
+    @abstractmethod
+    def actuator(self, settings: MotorSettings, timeouts: Timeouts) -> Actuator: ...
 
     @property
     def max_yaw_rad(self) -> float:
         return math.radians(self.max_yaw_deg)
 
-
-class Base(Body):
-    """Two wheels, a camera and a lidar."""
-
-    targets = SHAPES
-    kind: Literal["base"]
-    max_speed_m_s: PositiveFloat
-    max_acceleration_m_s2: PositiveFloat
-    max_turn_acceleration_rad_s2: PositiveFloat
-    footprint: Footprint
-    wheels: Wheels
-    camera: Camera
-    lidar: Lidar
-
-
-class Head(Body):
-    kind: Literal["head"]
-    max_yaw_deg: float = Field(gt=0, lt=180)
-    controller: str = Field(pattern=r"^[A-Za-z]\w*$")
-    joints: tuple[str, ...]
-    yaw_joint: str
-
-    @model_validator(mode="after")
-    def _has_its_yaw_joint(self) -> "Head":
-        if self.yaw_joint not in self.joints:
-            raise ValueError(f"yaw_joint '{self.yaw_joint}' must be one of joints")
-        return self
-
-
-class Arm(Body):
-    """A tip that moves in a plane, and a camera that watches it."""
-
-    targets = BLOCKS
-    kind: Literal["arm"]
-    max_speed_m_s: PositiveFloat
-    max_turn_rad_s: float = 0.0
-    workspace: Workspace
-    camera: Camera
+    def allows(self, verb: str) -> bool:
+        return self.commands is None or verb in self.commands
 
 
 def read_body(name: str | Path) -> tuple[dict[str, Any], Path | str]:
     return read_named(name, "robot", "config/robots")
 
 
-def load_body(name: str | Path) -> Base | Head | Arm:
-    values, path = read_body(name)
-    if values.get("kind") == "arm":
-        return validate(Arm, values, path)
-    return validate(Head, values, path) if values.get("kind") == "head" else validate(Base, values, path)
+def load_body(name: str | Path) -> Body:
+    values, source = read_body(name)
+    import_all(__package__)
+    if (kind := str(values.get("kind"))) not in _kinds:
+        raise SoundrobotError(f"{source}: kind: must be one of {', '.join(sorted(_kinds))}.")
+    return validate(_kinds[kind], values, source)
 
 
-def load_base(name: str | Path = "turtlebot") -> Base:
-    return validate(Base, *read_body(name))
+def built_in_targets() -> tuple[str, ...]:
+    """Of every kind of body."""
+    import_all(__package__)
+    return tuple(target for kind in _kinds.values() for target in kind.targets)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from soundrobot.bodies.body import Base, load_body
+from soundrobot.bodies.base import Base
+from soundrobot.bodies.body import load_body
 from soundrobot.checkup.findings import Finding
 from soundrobot.checkup.survey import Stream, Survey
 from soundrobot.graph import topics

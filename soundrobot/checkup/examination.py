@@ -9,8 +9,8 @@ from soundrobot.checkup.survey import Survey, take_survey
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.graph.checks import require_ros
 from soundrobot.graph.layout import Part, valid_namespace
-from soundrobot.graph.wiring import mounted_array
 from soundrobot.runtime.doctor import microphones
+from soundrobot.runtime.equipment import mounted_array
 from soundrobot.runtime.settings import StackSettings
 
 

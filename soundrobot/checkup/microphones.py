@@ -12,7 +12,7 @@ from soundrobot.audio.framing import CHUNK_S, faults_in
 from soundrobot.audio.meter import Meter
 from soundrobot.checkup.findings import Finding
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.graph.wiring import mounted_array
+from soundrobot.runtime.equipment import mounted_array
 from soundrobot.runtime.settings import StackSettings
 
 LISTEN_S = 3.0

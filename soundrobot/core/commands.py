@@ -1,27 +1,20 @@
-"""What the robot can be told to do."""
+"""What the robot can be told to do. Each skill registers its verb here."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 from pydantic_core import core_schema
 
 from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.plugins import import_all
 
-SHAPES = ("cube", "sphere", "cone", "cylinder")
-BLOCKS = ("block 1", "block 2", "block 3", "block 4")
-_FORMS = (
-    f"go_to {'|'.join(SHAPES)}, go_to block 1..4, face_sound, come, home, drive METRES, turn DEG, "
-    "navigate X Y YAW_DEG, publish TOPIC TEXT, stop"
-)
-# Each number's name, and how far from zero it may be
-_NUMBERS = {
-    "drive": {"METRES": 3.0},
-    "turn": {"DEG": 360.0},
-    "navigate": {"X": 10_000.0, "Y": 10_000.0, "YAW_DEG": 360.0},
-}
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII)
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
 _TOPIC = re.compile(r"/?[A-Za-z]\w*(/[A-Za-z]\w*)*", re.ASCII)
-_LONGEST_TOPIC, _LONGEST_TEXT = 200, 1000
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_LONGEST_NAME = 200
+_LONGEST_TEXT = 1000
 # Text on these, or below them, could pose as a task or as a word that was heard.
 _OWN_TOPICS = (
     *("audio", "sound", "command", "task", "motion", "cmd_vel", "safety", "emergency_stop", "run_info", "diagnostics"),
@@ -31,31 +24,113 @@ _OWN_TOPICS = (
 
 
 @dataclass(frozen=True)
+class Argument:
+    """The last argument of a verb takes the rest of the line."""
+
+    name: str
+
+    def parse(self, text: str) -> Any:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Number(Argument):
+    limit: float  # How far from zero it may be
+    travelled: bool = False  # Metres that the robot drives, which count toward a sentence's limit
+
+    def parse(self, text: str) -> float:
+        if not _NUMBER.fullmatch(text):
+            raise SoundrobotError(f"{self.name} takes plain numbers, such as -0.5.")
+        if abs(float(text)) > self.limit:
+            raise SoundrobotError(f"{self.name} must be from -{self.limit:g} to {self.limit:g}.")
+        return float(_spelt(float(text)))
+
+
+class Text(Argument):
+    def parse(self, text: str) -> str:
+        if len(text) > _LONGEST_TEXT or _NOT_TEXT.search(text):
+            raise SoundrobotError(f"{self.name} must be up to {_LONGEST_TEXT} characters of UTF-8, with no NUL.")
+        return text
+
+
+class Target(Text):
+    """The name of something that the robot can find. Which names there are is for the caller to say."""
+
+    def parse(self, text: str) -> str:
+        return " ".join(super().parse(text).lower().split())
+
+
+class _TopicName(Argument):
+    def parse(self, text: str) -> str:
+        if len(text) > _LONGEST_NAME or not _TOPIC.fullmatch(text):
+            raise SoundrobotError(
+                f"A topic is up to {_LONGEST_NAME} letters, digits, _ and /, and each part starts with a letter."
+            )
+        if text.removeprefix("/").split("/")[0] in _OWN_TOPICS:
+            raise SoundrobotError(f"the robot itself uses the name '{text}'. Choose another.")
+        return text
+
+
+_MOTIONLESS: dict[str, tuple[Argument, ...]] = {"stop": (), "publish": (_TopicName("TOPIC"), Text("TEXT"))}
+_verbs = dict(_MOTIONLESS)
+
+
+def register_verb(verb: str, arguments: tuple[Argument, ...]) -> None:
+    if _verbs.setdefault(verb, arguments) != arguments:
+        raise SoundrobotError(f"Two skills give the verb '{verb}' different arguments.")
+
+
+def verbs() -> dict[str, tuple[Argument, ...]]:
+    import_all("soundrobot.skills")
+    return _verbs
+
+
+@dataclass(frozen=True)
 class Command:
     verb: str
-    arguments: tuple[str, ...] = ()
+    arguments: tuple[Any, ...] = ()  # Each as its `Argument` parsed it
 
     @classmethod
-    def parse(cls, text: str) -> "Command":
-        match text.lower().split():
-            case ["go_to", *target] if " ".join(target) in (*SHAPES, *BLOCKS):
-                return cls("go_to", (" ".join(target),))
-            case [("face_sound" | "come" | "home") as verb]:
-                return cls(verb)
-            case [verb, *_] if verb.strip("!.,") == "stop":
-                return cls("stop")
-            case [verb, *numbers] if verb in _NUMBERS:
-                return cls(verb, _numbers(verb, numbers))
-            case ["publish", *_]:
-                return cls("publish", _topic_and_text(text))
-        raise SoundrobotError(f"Unknown command '{text[:80]}'. The commands are: {_FORMS}.")
+    def parse(cls, text: str, targets: Collection[str] | None = None) -> "Command":
+        """With `targets`, a command may name no other."""
+        typed = text.strip()
+        verb = "".join(typed.lower().split(maxsplit=1)[:1])
+        if verb.strip("!.,") == "stop":
+            return STOP
+        if verb not in verbs():
+            forms = ", ".join(map(_form, sorted(verbs())))
+            raise SoundrobotError(f"Unknown command '{typed[:80]}'. The commands are: {forms}.")
+        declared = verbs()[verb]
+        given = typed.split(maxsplit=len(declared) or 1)[1:]
+        if len(given) != len(declared):
+            raise SoundrobotError(f"'{typed[:80]}' must be `{_form(verb)}`.")
+        try:
+            command = cls(verb, tuple(argument.parse(part) for argument, part in zip(declared, given, strict=True)))
+        except SoundrobotError as error:
+            raise SoundrobotError(f"In '{typed[:80]}': {error}") from error
+        if targets is not None:
+            command.check_targets(targets)
+        return command
+
+    def check_targets(self, known: Collection[str]) -> None:
+        for argument, value in self._declared():
+            if isinstance(argument, Target) and value not in known:
+                raise SoundrobotError(f"Unknown target '{value[:80]}'. The targets are: {', '.join(known) or 'none'}.")
 
     @property
-    def numbers(self) -> tuple[float, ...]:
-        return tuple(map(float, self.arguments))
+    def moves(self) -> bool:
+        return self.verb not in _MOTIONLESS
+
+    @property
+    def distance_m(self) -> float:
+        travelled = (value for argument, value in self._declared() if getattr(argument, "travelled", False))
+        return float(sum(map(abs, travelled)))
+
+    def _declared(self) -> list[tuple[Argument, Any]]:
+        return list(zip(verbs()[self.verb], self.arguments, strict=True))
 
     def __str__(self) -> str:
-        return " ".join((self.verb, *self.arguments))
+        return " ".join((self.verb, *map(_spelt, self.arguments)))
 
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:
@@ -65,32 +140,15 @@ class Command:
         )
 
 
-def _numbers(verb: str, given: list[str]) -> tuple[str, ...]:
-    limits = _NUMBERS[verb]
-    typed = " ".join([verb, *given])[:80]
-    if len(given) != len(limits) or not all(map(_NUMBER.fullmatch, given)):
-        raise SoundrobotError(f"'{typed}' must be `{verb} {' '.join(limits)}`, with plain numbers such as -0.5.")
-    for (name, limit), number in zip(limits.items(), given, strict=True):
-        if abs(float(number)) > limit:
-            raise SoundrobotError(f"In '{typed}', {name} must be from -{limit:g} to {limit:g}.")
-    return tuple(f"{float(number) + 0.0:.10g}" for number in given)
+def _form(verb: str) -> str:
+    return " ".join([verb, *(argument.name for argument in verbs()[verb])])
 
 
-def _topic_and_text(command: str) -> tuple[str, str]:
-    try:
-        _, topic, text = command.strip().split(maxsplit=2)
-    except ValueError as error:
-        raise SoundrobotError(f"'{command.strip()[:80]}' must be `publish TOPIC TEXT`.") from error
-    if len(topic) > _LONGEST_TOPIC or not _TOPIC.fullmatch(topic):
-        raise SoundrobotError(
-            f"Cannot publish on '{topic[:80]}'. A topic is up to {_LONGEST_TOPIC} letters, digits, _ and /, "
-            "and each part starts with a letter."
-        )
-    if topic.removeprefix("/").split("/")[0] in _OWN_TOPICS:
-        raise SoundrobotError(f"Cannot publish on '{topic}': the robot itself uses that name. Choose another.")
-    if len(text) > _LONGEST_TEXT or re.search("[\0\ud800-\udfff]", text):
-        raise SoundrobotError(f"The text for '{topic}' must be up to {_LONGEST_TEXT} characters of UTF-8, with no NUL.")
-    return topic, text
+def _spelt(value: object) -> str:
+    return f"{value + 0.0:.10g}" if isinstance(value, float) else str(value)
 
 
-FACE_SOUND, COME, HOME, STOP = map(Command, ("face_sound", "come", "home", "stop"))
+STOP = Command("stop")
+FACE_SOUND = Command("face_sound")
+COME = Command("come")
+HOME = Command("home")

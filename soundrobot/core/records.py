@@ -1,5 +1,6 @@
 """What the parts hand to each other. Times are seconds on the clock of whoever stamped them."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
@@ -77,6 +78,7 @@ class Task:
     bearing: Bearing | None = None
     sound: Sound | None = None
     reason: str = ""  # For a task that nobody asked for
+    step: int = 0  # Its place in its sentence
 
 
 Outcome = Literal["done", "not_found", "unsure", "stopped", "replaced", "timed_out", "failed"]
@@ -85,7 +87,39 @@ Outcome = Literal["done", "not_found", "unsure", "stopped", "replaced", "timed_o
 @dataclass(frozen=True)
 class TaskResult:
     task_id: str
-    command: Command
+    command: Command | None  # None for text that is no command
+    outcome: Outcome
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Publication:
+    """What `publish` sends. The topic is relative, so it cannot lead out of a simulation's namespace."""
+
+    topic: str
+    text: str
+
+    @classmethod
+    def of(cls, command: Command | None) -> "Publication | None":
+        if command is None or command.verb != "publish":
+            return None
+        topic, text = command.arguments
+        return cls(topic.removeprefix("/"), text)
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A place in `map`. It stands only while it is repeated."""
+
+    task_id: str
+    x_m: float
+    y_m: float
+    yaw_rad: float
+
+
+@dataclass(frozen=True)
+class GoalResult:
+    task_id: str
     outcome: Outcome
     reason: str = ""
 
@@ -123,3 +157,7 @@ class Scan:
 
     angles_rad: Array
     ranges_m: Array
+    # What the lidar says of itself
+    reach_m: float = math.inf
+    first_rad: float = 0.0
+    sweep_rad: float = math.tau

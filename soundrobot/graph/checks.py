@@ -9,11 +9,11 @@ import numpy as np
 from soundrobot.audio.capture import SoundCard
 from soundrobot.audio.files import file_blocks
 from soundrobot.audio.responses import ArrayResponse
-from soundrobot.bodies.body import Arm, load_body
+from soundrobot.bodies.body import load_body
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.graph.layout import Part
-from soundrobot.graph.wiring import load_policy, mounted_array
 from soundrobot.recognition.recognizer import Recognizer
+from soundrobot.runtime.equipment import load_toolkit, mounted_array
 from soundrobot.runtime.hearing import load_recognizer
 from soundrobot.runtime.settings import StackSettings
 
@@ -21,13 +21,13 @@ from soundrobot.runtime.settings import StackSettings
 def check_stack(settings: StackSettings) -> Recognizer:
     """Loads everything that a node will load."""
     _check_any_part(settings)
-    load_policy(settings)
+    load_toolkit(settings)
     return load_recognizer(settings)
 
 
 def check_real_robot(settings: StackSettings, part: Part) -> None:
-    if isinstance(load_body(settings.robot), Arm):
-        raise SoundrobotError("An arm exists only in simulation: use `soundrobot sim`.")
+    if (body := load_body(settings.robot)).only_simulated:
+        raise SoundrobotError(f"This {body.kind} exists only in simulation: use `soundrobot sim`.")
     if part == "robot":
         _check_any_part(settings)
     else:

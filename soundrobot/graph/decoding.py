@@ -88,7 +88,9 @@ def scan_from(message: Any) -> Scan:
     ranges_m = np.asarray(message.ranges, float)
     angles_rad = message.angle_min + message.angle_increment * np.arange(len(ranges_m))
     valid = np.isfinite(ranges_m) & (ranges_m > 0.02)
-    return Scan(angles_rad[valid], ranges_m[valid])
+    sweep_rad = abs(message.angle_increment) * len(ranges_m)
+    first_rad = message.angle_min - (sweep_rad if message.angle_increment < 0 else 0.0)
+    return Scan(angles_rad[valid], ranges_m[valid], message.range_max or math.inf, first_rad, sweep_rad)
 
 
 def velocity_from(message: Any) -> Velocity:

@@ -7,6 +7,7 @@ import sys
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from soundrobot.bodies.body import load_body
 from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.graph import topics
@@ -64,7 +65,7 @@ def deciding_nodes(settings: StackSettings) -> tuple[str, ...]:
 
 
 def _motor_nodes(settings: StackSettings) -> tuple[str, ...]:
-    return (WATCHDOG, "motor_controller") if wiring(settings).has_wheels else ("motor_controller",)
+    return (WATCHDOG, "motor_controller") if load_body(settings.robot).is_mobile else ("motor_controller",)
 
 
 def simulation_graph(settings: StackSettings, namespace: str) -> Graph:

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, field_validator
 
 from soundrobot.audio.files import audio_files_in
+from soundrobot.bodies.body import built_in_targets
 from soundrobot.core import paths
 from soundrobot.core.commands import STOP, Command
 from soundrobot.core.errors import SoundrobotError
@@ -173,7 +174,7 @@ def _with_wake_word(sounds: list[KnownSound], wake_word: str, source: Path | str
 def _known_sound(label: str, entry: _SoundEntry, source: Path | str) -> KnownSound:
     phrases = tuple(filter(None, map(plain, entry.words)))
     try:
-        command = Command.parse(entry.command) if entry.command else None
+        command = Command.parse(entry.command, built_in_targets()) if entry.command else None
     except SoundrobotError as error:
         raise SoundrobotError(f"{source}: '{label}': {error}") from error
     return KnownSound(

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from soundrobot.bodies.body import load_body
 from soundrobot.core.commands import Command
-from soundrobot.core.records import AudioBlock, MotorOutput, Odometry, Scan, Sound, Task, TaskResult
-from soundrobot.graph.wiring import load_policy, wiring
+from soundrobot.core.records import AudioBlock, Goal, MotorOutput, Odometry, Scan, Sound, Task, TaskResult
+from soundrobot.runtime.equipment import load_toolkit
 from soundrobot.runtime.hearing import Hearing
 from soundrobot.runtime.settings import StackSettings
-from soundrobot.safety.heartbeats import Goal
 from soundrobot.safety.motor_control import MotorControl
 from soundrobot.skills.learnt.policy import Policy
 from soundrobot.skills.skill import LatestPicture
@@ -27,10 +26,11 @@ class Agent:
     def __init__(self, settings: StackSettings, hearing: Hearing, policy: Policy | None = None) -> None:
         body = load_body(settings.robot)
         self._hearing = hearing
-        self._behavior = Behavior(body, settings.behavior)
-        self._runner = TaskRunner(body, policy or load_policy(settings), settings.pilot)
-        self._motors, self._microphone = wiring(settings).motors, settings.microphone
-        self._control = MotorControl(self._motors, settings.motors, watched=False)
+        self._behavior = Behavior(body, settings.behavior, settings.timeouts)
+        self._runner = TaskRunner(body, load_toolkit(settings, policy), settings.timeouts)
+        self._microphone = settings.microphone
+        self._control = MotorControl(body, settings.motors, settings.timeouts, watched=False)
+        self._motors = self._control.motors
 
     def on_audio(self, block: AudioBlock, now_s: float) -> list[Sound]:
         sounds = self._hearing.on_audio(block)

@@ -9,13 +9,15 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, NonNegativeInt, model_validator
 
 from soundrobot.audio.trigger import TriggerSettings
+from soundrobot.bodies.actuator import MotorSettings
 from soundrobot.bodies.body import load_body
-from soundrobot.bodies.wheels import MotorSettings
 from soundrobot.core import paths
 from soundrobot.core.records import AudioBlock
 from soundrobot.core.settings import Settings, read_yaml, validate
+from soundrobot.core.timeouts import Timeouts
 from soundrobot.localization.localizer import LocalizerSettings
 from soundrobot.recognition.recognizer import RecognizerSettings
+from soundrobot.runtime.migration import is_old, migrated
 from soundrobot.tasks.behavior import BehaviorSettings
 from soundrobot.tasks.task_runner import PilotSettings
 
@@ -77,7 +79,16 @@ class StackSettings(Settings):
     behavior: BehaviorSettings = BehaviorSettings()
     pilot: PilotSettings = PilotSettings()
     motors: MotorSettings = MotorSettings()
+    timeouts: Timeouts = Timeouts()
     sim: SimSettings = SimSettings()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _under_present_names(cls, values: Any) -> Any:
+        if not (isinstance(values, dict) and any(map(is_old, dotted(values)))):
+            return values
+        sections = {name: _as_given(section) for name, section in values.items()}
+        return _nested(migrated(dotted(sections)))
 
     @model_validator(mode="before")
     @classmethod
@@ -93,11 +104,20 @@ def resolve(config: Path | None, overrides: Mapping[str, Any], base: Mapping[str
     validate(StackSettings, from_file, config)
     values: dict[str, Any] = {}
     for layer in (base or {}, dotted(from_file), overrides):
-        for name, value in layer.items():
-            *sections, key = name.split(".")
-            if value is not None:
-                functools.reduce(lambda section, part: section.setdefault(part, {}), sections, values)[key] = value
-    return validate(StackSettings, values, "Settings")
+        values |= migrated({name: value for name, value in layer.items() if value is not None})
+    return validate(StackSettings, _nested(values), "Settings")
+
+
+def _nested(flat: Mapping[str, Any]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for name, value in flat.items():
+        *sections, key = name.split(".")
+        functools.reduce(lambda section, part: section.setdefault(part, {}), sections, values)[key] = value
+    return values
+
+
+def _as_given(section: object) -> object:
+    return section.model_dump(mode="json", exclude_unset=True) if isinstance(section, Settings) else section
 
 
 def as_parameters(settings: StackSettings) -> dict[str, Any]:

@@ -6,9 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from soundrobot.core.records import Outcome
+from soundrobot.core.records import Goal, GoalResult, Outcome
 from soundrobot.safety.cancellation import Cancellation, Canceller
-from soundrobot.safety.heartbeats import Goal, GoalResult
 
 _TO_SEND_S, _TO_ACCEPT_S = 2.5, 3.0
 _SILENCE_S, _SILENT_REPORTS = 0.4, 5

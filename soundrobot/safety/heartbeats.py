@@ -2,24 +2,7 @@
 
 from dataclasses import dataclass
 
-from soundrobot.core.records import Outcome
-
-
-@dataclass(frozen=True)
-class Goal:
-    """A place in `map`. It stands only while it is repeated."""
-
-    task_id: str
-    x_m: float
-    y_m: float
-    yaw_rad: float
-
-
-@dataclass(frozen=True)
-class GoalResult:
-    task_id: str
-    outcome: Outcome
-    reason: str = ""
+from soundrobot.core.records import GoalResult
 
 
 @dataclass(frozen=True)

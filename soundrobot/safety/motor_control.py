@@ -2,15 +2,14 @@
 
 import math
 
-from soundrobot.bodies.arm import ArmMotors
-from soundrobot.bodies.neck import NeckMotors
-from soundrobot.bodies.wheels import OBSTACLE, Motors, MotorSettings
-from soundrobot.core.records import STILL, MotorOutput, Velocity
+from soundrobot.bodies.actuator import OBSTACLE, MotorSettings
+from soundrobot.bodies.body import Body
+from soundrobot.core.records import STILL, Goal, MotorOutput, Velocity
+from soundrobot.core.timeouts import Timeouts
 from soundrobot.safety.goal_holder import Nav2, Navigation
-from soundrobot.safety.heartbeats import Goal, MotorState, WatchdogState
+from soundrobot.safety.heartbeats import MotorState, WatchdogState
 from soundrobot.safety.interlocks import Interlocks
 
-AnyMotors = Motors | NeckMotors | ArmMotors
 IDLE_HEARTBEAT_S = 0.4
 _DRIVING_FOR_S = 0.5  # After the last wish to move, so that the watchdog covers the zeros that follow
 _HELD_TO_FAULT_S, _HELD_TO_CANCEL_S = 0.3, 0.08
@@ -20,10 +19,12 @@ _FAULT_STANDS_S = 0.2  # So that `policy` cannot miss one
 class MotorControl:
     """Motion that is held up for a moment goes on afterwards. If that lasts, it is a fault, and the task ends."""
 
-    def __init__(self, motors: AnyMotors, settings: MotorSettings, *, watched: bool, nav2: Nav2 | None = None) -> None:
-        self.motors, self._settings, self._watched = motors, settings, watched
+    def __init__(
+        self, body: Body, settings: MotorSettings, timeouts: Timeouts, *, watched: bool, nav2: Nav2 | None = None
+    ) -> None:
+        self.motors, self._settings, self._watched = body.actuator(settings, timeouts), timeouts, watched
         self.interlocks = Interlocks(settings.low_battery_v)
-        self._navigation = Navigation(nav2, settings.goal_timeout_s)
+        self._navigation = Navigation(nav2, timeouts.goal_s)
         self._watchdog, self._answered_s = WatchdogState(armed=False), -math.inf
         self._wished_s = self._free_s = self._faulted_s = -math.inf
         self.state = MotorState()
@@ -47,7 +48,7 @@ class MotorControl:
 
     def command(self, now_s: float) -> MotorOutput | None:
         """What to send to the motors, or None to leave them be. Updates `state`."""
-        unwatched = self._watched and not self._armed_within(self._settings.watchdog_timeout_s, now_s)
+        unwatched = self._watched and not self._armed_within(self._settings.watchdog_s, now_s)
         if fault := self._fault(now_s):
             self._faulted_s = now_s
         elif 0 <= now_s - self._faulted_s < _FAULT_STANDS_S:
@@ -103,6 +104,6 @@ class MotorControl:
         return f"held by {' and '.join(self._missing)}" if lasting else ""
 
     def _lost_to_nav2(self, now_s: float) -> str:
-        if self._watched and not self._armed_within(self._settings.goal_timeout_s, now_s):
+        if self._watched and not self._armed_within(self._settings.goal_s, now_s):
             return "the watchdog"
         return " and ".join(self.motors.silent_senses(now_s)) if now_s - self._free_s > _HELD_TO_CANCEL_S else ""

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from soundrobot.bodies.body import TICK_S, Arm
+from soundrobot.bodies.arm import Arm
+from soundrobot.bodies.body import TICK_S
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import Odometry
 from soundrobot.core.types import Array

@@ -1,8 +1,11 @@
 """A head on a stand, whose neck follows joint targets as a trajectory controller does."""
 
-import numpy as np
+import math
 
-from soundrobot.bodies.body import Head
+import numpy as np
+from scipy.interpolate import CubicHermiteSpline
+
+from soundrobot.bodies.head import Head
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import JointTargets, Odometry
 from soundrobot.core.types import Array
@@ -11,7 +14,29 @@ from soundrobot.sim.looks import Looks
 from soundrobot.sim.stage import Stage
 
 _NECK = 0
-_NECK_TORQUE_N_M = 2.0
+_CONTROL_S = 0.01
+
+
+class NeckServo:
+    """At each message, ros2_control starts a new cubic from the measured state. The servo lags, and has a deadband."""
+
+    def __init__(self, lag_s: float = 0.1, deadband_rad: float = math.radians(0.3)) -> None:
+        self._lag_s = max(lag_s, _CONTROL_S)
+        self._deadband_rad = deadband_rad
+        self.yaw_rad = self.speed_rad_s = 0.0
+        self.follow(0.0, _CONTROL_S)
+
+    def follow(self, target_rad: float, duration_s: float) -> None:
+        self._cubic = CubicHermiteSpline([0, duration_s], [self.yaw_rad, target_rad], [self.speed_rad_s, 0])
+        self._duration_s = duration_s
+        self._elapsed_s = 0.0
+
+    def advance(self, seconds: float) -> None:
+        for _ in range(round(seconds / _CONTROL_S)):
+            self._elapsed_s = min(self._elapsed_s + _CONTROL_S, self._duration_s)
+            error_rad = float(self._cubic(self._elapsed_s)) - self.yaw_rad
+            self.speed_rad_s = error_rad / self._lag_s if abs(error_rad) > self._deadband_rad else 0.0
+            self.yaw_rad += self.speed_rad_s * _CONTROL_S
 
 
 class HeadWorld(Stage):
@@ -24,25 +49,17 @@ class HeadWorld(Stage):
 
     def _add_robot(self) -> None:
         self._robot = self._load_urdf(fixed=True)
-        self.pose, self._speed_rad_s = Pose(), 0.0
+        self.pose = Pose()
+        self._servo = NeckServo()
 
     def drive(self, output: JointTargets) -> None:
-        target_rad = output.positions_rad[self.body.yaw_joint]
-        speed_rad_s = min(self.body.max_turn_rad_s, abs(target_rad - self.pose.yaw_rad) / output.duration_s)
-        self._bullet.setJointMotorControl2(
-            self._robot,
-            _NECK,
-            self._bullet.POSITION_CONTROL,
-            targetPosition=target_rad,
-            positionGain=0.5,
-            force=_NECK_TORQUE_N_M,
-            maxVelocity=max(speed_rad_s, 0.01),
-        )
+        self._servo.follow(output.positions_rad[self.body.yaw_joint], output.duration_s)
 
     def tick(self) -> None:
         super().tick()
-        yaw_rad, self._speed_rad_s, *_ = self._bullet.getJointState(self._robot, _NECK)
-        self.pose = Pose(yaw_rad=yaw_rad)
+        self._servo.advance(self.tick_s)
+        self._bullet.resetJointState(self._robot, _NECK, self._servo.yaw_rad)
+        self.pose = Pose(yaw_rad=self._servo.yaw_rad)
 
     def odometry(self) -> Odometry:
         joints_rad = {**dict.fromkeys(self.body.joints, 0.0), self.body.yaw_joint: self.pose.yaw_rad}
@@ -50,7 +67,7 @@ class HeadWorld(Stage):
 
     @property
     def at_rest(self) -> bool:
-        return bool(abs(self._speed_rad_s) < 0.005)
+        return bool(abs(self._servo.speed_rad_s) < 0.005)
 
     def views(self, pixels: tuple[int, int]) -> tuple[Array, Array]:
         ears = np.array([0, 0, self.body.array_height_m])

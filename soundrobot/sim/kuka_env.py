@@ -6,11 +6,9 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from soundrobot.bodies.actions import ARM_STEP_S, tip_state, tip_velocity
-from soundrobot.bodies.arm import ArmMotors
-from soundrobot.bodies.body import Arm, read_body
-from soundrobot.bodies.wheels import MotorSettings
-from soundrobot.core.commands import BLOCKS
+from soundrobot.bodies.actions import tip_state, tip_velocity
+from soundrobot.bodies.arm import ARM_STEP_S, BLOCKS, Arm
+from soundrobot.bodies.body import read_body
 from soundrobot.core.settings import validate
 from soundrobot.core.types import Array
 from soundrobot.sim import layouts, looks, success
@@ -50,7 +48,7 @@ class KukaEnv(TaskEnv):
         super().reset(seed=seed)
         self.world.reset(layouts.table(self.np_random, self.world.body), looks.TABLE)
         self.target = str(self.np_random.choice(BLOCKS))
-        self._motors, self._trial = ArmMotors(self.world.body, MotorSettings()), success.ArmTrial(self.world)
+        self._motors, self._trial = self.world.body.actuator(), success.ArmTrial(self.world)
         return self._observation(), self._truth()
 
     def step(self, action: Array) -> tuple[Observation, float, bool, bool, dict[str, Any]]:

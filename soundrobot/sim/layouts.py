@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from soundrobot.bodies.body import Arm
-from soundrobot.core.commands import BLOCKS, SHAPES
+from soundrobot.bodies.arm import BLOCKS, Arm
+from soundrobot.bodies.base import SHAPES
 from soundrobot.core.poses import Pose
 
 OBJECT_SIZE_M = 0.16

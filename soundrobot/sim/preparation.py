@@ -5,7 +5,8 @@ from pathlib import Path
 
 from soundrobot.audio.capture import SoundCard
 from soundrobot.audio.files import file_blocks, open_audio
-from soundrobot.bodies.body import Arm, load_body
+from soundrobot.bodies.arm import Arm
+from soundrobot.bodies.body import load_body
 from soundrobot.core import paths
 from soundrobot.core.commands import COME
 from soundrobot.core.errors import SoundrobotError
@@ -47,7 +48,7 @@ def _scene(settings: StackSettings, heard: Iterable[Sound]) -> str | None:
             raise SoundrobotError("An arm has only its table. Leave out `--scene`.")
         return None
     # The arena's walls would keep the robot from the talker, and a head has no use for its objects.
-    drives = "go_to" in body.commands
+    drives = bool(body.targets)
     scene = settings.sim.scene or ("arena" if drives and all(sound.command != COME for sound in heard) else "open")
     if scene == "arena" and not (drives and settings.sim.room.talker_distance_m >= _OUTSIDE_THE_ARENA_M):
         raise SoundrobotError(

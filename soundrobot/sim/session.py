@@ -10,13 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
+from soundrobot.bodies.arm import BLOCKS
 from soundrobot.bodies.body import TICK_S, load_body
 from soundrobot.core import paths
-from soundrobot.core.commands import BLOCKS
 from soundrobot.core.records import AudioBlock, MotorOutput, Sound, Task, TaskResult
 from soundrobot.graph.reports import describe_result, describe_sound
-from soundrobot.graph.wiring import mounted_array
 from soundrobot.recognition.vocabulary import load_vocabulary
+from soundrobot.runtime.equipment import mounted_array
 from soundrobot.runtime.settings import StackSettings
 from soundrobot.scoring.labels import Truth
 from soundrobot.scoring.outcomes import GroundTruth, Score

@@ -4,7 +4,9 @@ import numpy as np
 
 from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.audio.levels import loud_span
-from soundrobot.bodies.body import TICK_S, Arm, Base, Head
+from soundrobot.bodies.arm import Arm
+from soundrobot.bodies.base import Base
+from soundrobot.bodies.body import TICK_S, Body
 from soundrobot.core.records import AudioBlock
 from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
 from soundrobot.runtime.settings import RoomSettings
@@ -49,13 +51,13 @@ class Simulation:
         return block
 
 
-def task_layout(body: Base | Head | Arm, rng: np.random.Generator) -> Layout:
+def task_layout(body: Body, rng: np.random.Generator) -> Layout:
     """With the things that this body can go to."""
     return table(rng, body) if isinstance(body, Arm) else arena(rng)
 
 
-def build_world(body: Base | Head | Arm, layout: Layout, rng: np.random.Generator, window: bool = False) -> Stage:
+def build_world(body: Body, layout: Layout, rng: np.random.Generator, window: bool = False) -> Stage:
     if isinstance(body, Arm):
         return ArmWorld(body, layout, TABLE, window)
     looks = plain(rng, len(layout.things))
-    return HeadWorld(body, layout, looks, window) if isinstance(body, Head) else World(body, layout, looks, window)
+    return World(body, layout, looks, window) if isinstance(body, Base) else HeadWorld(body, layout, looks, window)  # type: ignore[arg-type]

@@ -2,8 +2,9 @@
 
 import math
 
-from soundrobot.bodies.actions import ARM_STEP_S, STEP_S
-from soundrobot.core.commands import BLOCKS, SHAPES
+from soundrobot.bodies.actions import STEP_S
+from soundrobot.bodies.arm import ARM_STEP_S, BLOCKS
+from soundrobot.bodies.base import SHAPES
 from soundrobot.core.poses import Pose
 from soundrobot.sim.arm_world import ArmWorld
 from soundrobot.sim.layouts import BLOCK_SIZE_M

@@ -8,9 +8,8 @@ import numpy as np
 from gymnasium import spaces
 
 from soundrobot.bodies.actions import STEP_S, TICKS_A_STEP, ActionRule
-from soundrobot.bodies.body import load_base
-from soundrobot.bodies.wheels import OBSTACLE, Motors, MotorSettings
-from soundrobot.core.commands import SHAPES
+from soundrobot.bodies.actuator import OBSTACLE
+from soundrobot.bodies.base import SHAPES, load_base
 from soundrobot.core.records import STILL, Velocity
 from soundrobot.core.types import Array
 from soundrobot.sim import layouts, looks, success
@@ -64,7 +63,7 @@ class TurtleBotEnv(TaskEnv):
             self.world.reset(*random_scene(rng, self._randomize, self._photographs))
         self.target = str(rng.choice(SHAPES))
         self.rule = ActionRule(self.world.body, self.world.odometry().pose.yaw_rad)
-        self._motors = Motors(self.world.body, MotorSettings())
+        self._motors = self.world.body.actuator()
         self._motors.on_odometry(self.world.odometry(), self.world.now_s)
         self._motors.on_scan(self.world.scan(), self.world.now_s)
         self._trial = success.Trial(self.world, self._steps * STEP_S)

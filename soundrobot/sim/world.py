@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from soundrobot.bodies.actions import clamp
-from soundrobot.bodies.body import TICK_S, Base
+from soundrobot.bodies.actuator import clamp
+from soundrobot.bodies.base import Base
+from soundrobot.bodies.body import TICK_S
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import STILL, Odometry, Scan, Velocity
 from soundrobot.core.types import Array
@@ -111,7 +112,7 @@ class World(Stage):
 
     def scan(self) -> Scan:
         ranges_m = self.lidar_ranges()
-        return Scan(LIDAR_ANGLES_RAD[ranges_m > 0], ranges_m[ranges_m > 0])
+        return Scan(LIDAR_ANGLES_RAD[ranges_m > 0], ranges_m[ranges_m > 0], LIDAR_RANGE_M)
 
     def camera(self) -> Array:
         lens, pitch = self._camera_pose(), self.looks.camera_pitch_rad

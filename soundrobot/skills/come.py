@@ -4,37 +4,52 @@ import math
 
 import numpy as np
 
-from soundrobot.bodies.body import Base
+from soundrobot.bodies.base import Base
 from soundrobot.core.angles import wrap
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import STILL, Scan, Velocity
 from soundrobot.core.types import Array
-from soundrobot.skills.skill import Ending, Senses
-from soundrobot.skills.turning import turn_toward
+from soundrobot.skills.face_sound import listening_yaw
+from soundrobot.skills.skill import Ending, Senses, Skill, Start
+from soundrobot.skills.turn import turn_toward
 
 HALT_SHORT_M = 0.5
 FARTHEST_DRIVE_M = 3.0
 _NEAR_THE_BEARING_RAD = math.radians(20)
-_WIDEST_M, _GAP_M, _STRIDE_M = 0.6, 0.25, 0.4
+_SURE_ENOUGH_TO_DRIVE = 0.5
+_WIDEST_M = 0.6
+_GAP_M = 0.25
+_STRIDE_M = 0.4
 _UNSEEN_S = 1.0
 
 
-class Come:
-    needs: tuple[str, ...] = ("odometry", "scan")
+class Come(Skill):
+    """While the caller's bearing is in doubt, it only turns to hear the next call better."""
+
+    verb = "come"
+    needs = ("odometry", "scan")
+    runs_on = Base
     limit_s = 30.0
 
-    def __init__(self, body: Base, called_at: Pose, world_rad: float) -> None:
-        self._body = body
-        self._start = Pose(called_at.x_m, called_at.y_m, called_at.yaw_rad + wrap(world_rad - called_at.yaw_rad))
+    def __init__(self, start: Start[Base]) -> None:
+        bearing = start.needed_bearing()
+        pose = start.pose
+        self._body = start.body
+        self._start = Pose(pose.x_m, pose.y_m, pose.yaw_rad + wrap(bearing.world_rad - pose.yaw_rad))
+        sure = bearing.mirror_rad is None and bearing.confidence >= _SURE_ENOUGH_TO_DRIVE
+        self._listening_yaw_rad = None if sure else listening_yaw(bearing, pose.yaw_rad)
         self._talker: complex | None = None
         self._seen_s: float | None = None
 
     def act(self, senses: Senses) -> Velocity | Ending:
+        if self._listening_yaw_rad is not None:
+            return turn_toward(self._listening_yaw_rad, senses) or Ending("unsure", "call again")
         if self._seen_s is None and (turn := turn_toward(self._start.yaw_rad, senses)):
             return turn
         talker = self._look(senses)
         if talker is not None or self._seen_s is None:
-            self._talker, self._seen_s = talker, senses.now_s
+            self._talker = talker
+            self._seen_s = senses.now_s
         if senses.now_s - self._seen_s > _UNSEEN_S:
             return Ending("not_found", "the lidar sees nobody there")
         return STILL if self._talker is None else self._approach(self._talker, senses.pose)
@@ -56,10 +71,10 @@ class Come:
         scan, pose = senses.scan
         standing = pose.then(Pose(self._body.lidar.forward_m)).to_world(standing_things(scan))
         if self._talker is None:
-            misses, allowed = np.abs(np.angle(self._start.from_world(standing))), _NEAR_THE_BEARING_RAD
+            misses = np.abs(np.angle(self._start.from_world(standing))) / _NEAR_THE_BEARING_RAD
         else:
-            misses, allowed = np.abs(standing - self._talker), _STRIDE_M
-        return complex(standing[misses.argmin()]) if (misses < allowed).any() else None
+            misses = np.abs(standing - self._talker) / _STRIDE_M
+        return complex(standing[misses.argmin()]) if (misses < 1).any() else None
 
 
 def standing_things(scan: Scan) -> Array:

@@ -3,21 +3,27 @@
 import math
 
 from soundrobot.bodies.actions import STEP_S, ActionRule
-from soundrobot.bodies.body import TICK_S, Base
+from soundrobot.bodies.base import Base
+from soundrobot.bodies.body import TICK_S
+from soundrobot.core.commands import Target
 from soundrobot.core.records import Velocity
 from soundrobot.skills.learnt.episode import PolicyEpisode
-from soundrobot.skills.skill import Ending, Senses
+from soundrobot.skills.skill import Ending, Senses, Skill, Start
 
 
-class GoTo:
-    needs: tuple[str, ...] = ("odometry", "camera")
+class GoTo(Skill):
+    verb = "go_to"
+    arguments = (Target("TARGET"),)
+    needs = ("odometry", "camera")
+    runs_on = Base
     limit_s = 40.0
     _SEARCH_RAD = math.tau + 1.0
 
-    def __init__(self, pursuit: PolicyEpisode, body: Base, yaw_rad: float) -> None:
-        self._episode, self._rule = pursuit, ActionRule(body, yaw_rad)
+    def __init__(self, start: Start[Base], target: str) -> None:
+        self._episode = PolicyEpisode(start.toolkit.policy, target, start.task.sound)
+        self._rule = ActionRule(start.body, start.pose.yaw_rad)
         self._decided_s = -math.inf
-        self._pursued_at_rad = yaw_rad
+        self._pursued_at_rad = start.pose.yaw_rad
 
     def act(self, senses: Senses) -> Velocity | Ending:
         yaw_rad = senses.pose.yaw_rad

@@ -1,16 +1,25 @@
 """What a skill is: it gets the senses each tick, and gives a velocity or an ending."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
+from soundrobot.bodies.body import Body
+from soundrobot.core.commands import Argument, register_verb, verbs
+from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.poses import Pose
-from soundrobot.core.records import Bearing, Outcome, Scan, Velocity
+from soundrobot.core.records import Bearing, Goal, GoalResult, Outcome, Scan, Task, Velocity
 from soundrobot.core.types import Array
-from soundrobot.safety.heartbeats import Goal, GoalResult
+
+if TYPE_CHECKING:
+    from soundrobot.skills.face_sound import OrientingSettings
+    from soundrobot.skills.learnt.policy import Policy
 
 # The policy looks at only some of the camera's pictures, so each is made only when it is asked for.
 LatestPicture = Callable[[], Array]
+AnyBody = TypeVar("AnyBody", bound=Body)
+_skills: list[type["Skill"]] = []
 
 
 @dataclass(frozen=True)
@@ -20,9 +29,32 @@ class Ending:
 
 
 @dataclass(frozen=True)
-class Senses:
-    """Poses and world bearings are continuous, as an `Odometer` gives them."""
+class Toolkit:
+    """What is loaded once, for any skill to use."""
 
+    policy: "Policy"
+    targets: tuple[str, ...]  # What a command may name
+    orienting: "OrientingSettings"
+
+
+@dataclass(frozen=True)
+class Start(Generic[AnyBody]):
+    """How things stand as a task begins. Poses and world bearings are continuous, as an `Odometer` gives them."""
+
+    task: Task
+    body: AnyBody
+    pose: Pose
+    bearing: Bearing | None
+    toolkit: Toolkit
+
+    def needed_bearing(self) -> Bearing:
+        if self.bearing is None:
+            raise SoundrobotError("there is no bearing to turn to")
+        return self.bearing
+
+
+@dataclass(frozen=True)
+class Senses:
     now_s: float
     pose: Pose
     picture: LatestPicture
@@ -31,8 +63,32 @@ class Senses:
     last_goal: GoalResult | None = None
 
 
-class Skill(Protocol):
-    needs: tuple[str, ...]
-    limit_s: float
+class Skill(ABC):
+    """A subclass in this folder registers its `verb`. It is made with a `Start` and the command's arguments.
 
+    A `SoundrobotError` from it fails the task, with that message as the reason.
+    """
+
+    verb: ClassVar[str]
+    arguments: ClassVar[tuple[Argument, ...]] = ()
+    needs: ClassVar[tuple[str, ...]] = ("odometry",)  # Also "scan" and "camera". The task ends if one falls silent.
+    runs_on: ClassVar[type[Body]] = Body
+    can_pause: ClassVar[bool] = True
+    limit_s = 15.0
+
+    def __init_subclass__(cls) -> None:
+        register_verb(cls.verb, cls.arguments)
+        _skills.append(cls)
+
+    @classmethod
+    def suits(cls, body: Body) -> bool:
+        return isinstance(body, cls.runs_on)
+
+    @abstractmethod
     def act(self, senses: Senses) -> Velocity | Goal | Ending: ...
+
+
+def skills_of(body: Body) -> dict[str, Callable[..., Skill]]:
+    """By verb. A verb may have a skill for each kind of body."""
+    allowed = set(filter(body.allows, verbs()))
+    return {skill.verb: skill for skill in _skills if skill.verb in allowed and skill.suits(body)}

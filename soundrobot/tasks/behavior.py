@@ -14,13 +14,13 @@ from soundrobot.core.freshness import Freshness
 from soundrobot.core.lag import Lag
 from soundrobot.core.records import Bearing, Sound, Sources, Task, TaskResult
 from soundrobot.core.settings import Settings
+from soundrobot.core.timeouts import Timeouts
 
 # What was said or typed while the robot could not hear arrives just after it can again.
 _BACKLOG_S = 0.6
 
 
 class BehaviorSettings(Settings):
-    hearing_timeout_s: float = Field(default=0.45, gt=0, le=2)
     orient_to_any_sound: bool = Field(default=False, description="Face each sound as it starts, as the iCub does")
     narrate: bool = Field(default=False, description="Print what is heard and done")
 
@@ -36,9 +36,10 @@ class WorkingMemory:
 class Behavior:
     """The robot may move only while it could hear `stop`."""
 
-    def __init__(self, body: Body, settings: BehaviorSettings) -> None:
+    def __init__(self, body: Body, settings: BehaviorSettings, timeouts: Timeouts = Timeouts()) -> None:
         self._body, self._settings = body, settings
-        self._inputs = Freshness({"hearing": settings.hearing_timeout_s})
+        self._inputs = Freshness({"hearing": timeouts.hearing_s})
+        self._timeouts = timeouts
         # A restarted node must not reuse an id that the pilot has seen.
         prefix = uuid.uuid4().hex[:6]
         self._ids = (f"{prefix}-{number}" for number in itertools.count(1))
@@ -60,7 +61,7 @@ class Behavior:
         if heard_until_s < self._heard_until_s:
             self._typed_stop_s = -math.inf
         self._heard_until_s = heard_until_s
-        if self._lag.update(heard_until_s, now_s) > self._settings.hearing_timeout_s:
+        if self._lag.update(heard_until_s, now_s) > self._timeouts.hearing_s:
             return
         if not self._inputs.is_fresh("hearing", now_s):
             self._caught_up_s = now_s if self._caught_up_s is None else now_s + _BACKLOG_S

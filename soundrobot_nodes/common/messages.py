@@ -15,12 +15,11 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from soundrobot.bodies.body import Camera
 from soundrobot.core.poses import Pose
-from soundrobot.core.records import AudioBlock, Bearing, MotorOutput, Odometry, Sound, Velocity
+from soundrobot.core.records import AudioBlock, Bearing, Goal, MotorOutput, Odometry, Sound, Velocity
 from soundrobot.core.types import Array
 from soundrobot.graph.decoding import AUDIO_ENCODING, to_pcm
 from soundrobot.graph.json_records import to_json
 from soundrobot.graph.topics import STAMPED_CMD_VEL, Topic
-from soundrobot.safety.heartbeats import Goal
 
 
 def stamp(time_s: float) -> Time:

@@ -41,7 +41,7 @@ class CameraInput:
 
     def _on_image(self, _topic: Topic, image: Any) -> None:
         now_s, stamp_s = self._node.steady_s(), seconds(image.header.stamp)
-        if stamp_s and (late_s := self._lag.update(stamp_s, now_s)) > self._node.settings.pilot.pause_after_s:
+        if stamp_s and (late_s := self._lag.update(stamp_s, now_s)) > self._node.settings.timeouts.pause_s:
             raise SoundrobotError(f"The picture is {late_s:.1f} s older than usual.")
         picture = picture_from(image, self._bridge, self._lens.check)
         self._runner.on_camera(lambda: self._lens.fit(picture()), now_s)

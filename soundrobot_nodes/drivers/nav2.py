@@ -9,10 +9,9 @@ from action_msgs.srv import CancelGoal
 from rclpy.action import ActionClient
 from unique_identifier_msgs.msg import UUID
 
-from soundrobot.core.records import Outcome
+from soundrobot.core.records import Goal, Outcome
 from soundrobot.graph import topics
 from soundrobot.safety.goal_holder import Progress
-from soundrobot.safety.heartbeats import Goal
 from soundrobot_nodes.common.base import SoundrobotNode, optional_import
 from soundrobot_nodes.common.messages import goal_pose_message
 

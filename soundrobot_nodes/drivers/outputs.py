@@ -15,7 +15,7 @@ class Output:
         self._publisher = node.advertise(self._topic)
         self._met_driver = False
         self.reaches_driver = True
-        if node.wiring.has_wheels:
+        if node.wiring.body.is_mobile:
             node.every_wall_s(0.5, self.follow_driver)
 
     def send(self, output: MotorOutput | None) -> None:

@@ -6,7 +6,7 @@ from rosbags.highlevel import AnyReader
 from rosbags.typesys import Stores, get_typestore
 
 from soundrobot.bench.driving.guard import wild_driving
-from soundrobot.bodies.wheels import Motors, MotorSettings
+from soundrobot.bodies.actuator import MotorSettings
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import STILL, Odometry, Scan, Velocity
 from soundrobot.graph.decoding import odometry_from, scan_from
@@ -30,7 +30,7 @@ def feed(motors, now_s, motion=FORWARD, scan=OPEN_FLOOR, odometry=True):
 @pytest.fixture
 def motors(body):
     """At a steady speed, at one second."""
-    motors = Motors(body, MotorSettings())
+    motors = body.actuator()
     assert [feed(motors, 0.05 * tick) for tick in range(21)][-1] == FORWARD
     return motors
 
@@ -86,7 +86,7 @@ def test_one_empty_scan_does_not_halt_the_robot(motors):
 
 def test_a_robot_too_near_to_turn_backs_off_first(body):
     layout = layouts.Layout((2, 2, 0.3), (layouts.Thing("cone", Pose(0.23, 0)),), Pose())
-    world, motors = World(body, layout, looks.plain(np.random.default_rng(0), 1)), Motors(body, MotorSettings())
+    world, motors = World(body, layout, looks.plain(np.random.default_rng(0), 1)), body.actuator()
     for _ in range(200):
         motors.on_odometry(world.odometry(), world.now_s)
         motors.on_scan(world.scan(), world.now_s)
@@ -98,7 +98,7 @@ def test_a_robot_too_near_to_turn_backs_off_first(body):
 
 
 def test_an_obstacle_that_a_real_lidar_loses_is_still_there(body, data):
-    motors, speeds = Motors(body, MotorSettings()), {}
+    motors, speeds = body.actuator(), {}
     bag = data / "bags" / "turtlebot3" / "real_humble_odom_scan"
     with AnyReader([bag], default_typestore=get_typestore(Stores.ROS2_HUMBLE)) as reader:
         for connection, time_ns, raw in reader.messages(

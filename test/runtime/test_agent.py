@@ -8,8 +8,9 @@ import pytest
 from scenes import bursts, sample
 
 from soundrobot.bench.driving.course import Course
+from soundrobot.bodies.base import SHAPES
 from soundrobot.core.angles import for_people
-from soundrobot.core.commands import SHAPES, Command
+from soundrobot.core.commands import Command
 from soundrobot.core.poses import Pose
 from soundrobot.runtime.settings import SimSettings, StackSettings, resolve
 from soundrobot.sim import layouts

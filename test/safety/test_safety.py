@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from soundrobot.bodies.wheels import Motors, MotorSettings
+from soundrobot.bodies.actuator import MotorSettings
 from soundrobot.core.lag import Lag
 from soundrobot.core.poses import Pose
-from soundrobot.core.records import STILL, Odometry, Scan, Velocity
+from soundrobot.core.records import STILL, Goal, Odometry, Scan, Velocity
+from soundrobot.core.timeouts import Timeouts
 from soundrobot.graph import topics
-from soundrobot.safety.heartbeats import Goal
 from soundrobot.safety.motor_control import MotorControl
 from soundrobot.safety.watchdog import Watchdog
 
@@ -31,9 +31,9 @@ class Nav2:
 
 class Base:
     def __init__(self, body):
-        self.nav2, self.watchdogs_nav2, settings = Nav2(), Nav2(), MotorSettings()
+        self.nav2, self.watchdogs_nav2, settings = Nav2(), Nav2(), Timeouts()
         self.watchdogs_nav2.goals = self.nav2.goals
-        self.control = MotorControl(Motors(body, settings), settings, watched=True, nav2=self.nav2)
+        self.control = MotorControl(body, MotorSettings(), settings, watched=True, nav2=self.nav2)
         self.watchdog, self.now_s, self.wheels = Watchdog(settings, self.watchdogs_nav2), 0.0, STILL
 
     def run(self, seconds, wish=None, controller=True, watchdog=True):

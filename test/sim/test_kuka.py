@@ -11,10 +11,9 @@ from scenes import sample, soundrobot
 
 from soundrobot.bags.reading import Bag
 from soundrobot.bench.driving.course import Course
-from soundrobot.bodies.arm import ArmMotors
+from soundrobot.bodies.arm import BLOCKS
 from soundrobot.bodies.body import load_body
-from soundrobot.bodies.wheels import MotorSettings
-from soundrobot.core.commands import BLOCKS, STOP, Command
+from soundrobot.core.commands import STOP, Command
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import Odometry, Velocity
 from soundrobot.graph import topics
@@ -96,7 +95,7 @@ def test_success_and_reward_need_the_tip_above_the_block_for_over_100_steps(env,
 
 @pytest.mark.parametrize("wanted", [Velocity(2.0, left_m_s=-2.0), Velocity(math.nan, left_m_s=0.1)], ids=str)
 def test_a_tip_that_is_stuck_gets_no_far_target_and_none_once_motion_is_silent(wanted):
-    motors = ArmMotors(ARM, MotorSettings())
+    motors = ARM.actuator()
     for now_s in np.arange(0, 2, 0.05):
         motors.on_odometry(Odometry(Pose(0.6, 0), now_s), now_s)
         motors.on_motion(wanted, now_s)

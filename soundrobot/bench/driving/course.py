@@ -11,9 +11,9 @@ from soundrobot.core.commands import Command
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import Concept, Sound
 from soundrobot.datasets.speech_commands import SpeechCommands
-from soundrobot.graph.wiring import load_policy, mounted_array
 from soundrobot.recognition.vocabulary import load_vocabulary
 from soundrobot.runtime.agent import Agent
+from soundrobot.runtime.equipment import load_policy, mounted_array
 from soundrobot.runtime.hearing import Hearing, load_recognizer
 from soundrobot.runtime.settings import StackSettings
 from soundrobot.sim import layouts, looks

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from soundrobot.bench.run import Run
-from soundrobot.bodies.body import TICK_S, load_base
-from soundrobot.bodies.wheels import Motors, MotorSettings
+from soundrobot.bodies.actuator import MotorSettings
+from soundrobot.bodies.base import load_base
+from soundrobot.bodies.body import TICK_S
 from soundrobot.core.progress import progress
 from soundrobot.core.records import Scan, Velocity
 from soundrobot.scoring.figures import Figure, rate
@@ -41,7 +42,7 @@ def wild_driving(
     """Returns the contacts, and the distance driven. Each scan arrives a tick late."""
     body, (commands_rng, lidar_rng) = world.body, (np.random.default_rng(seed) for seed in rng.integers(2**32, size=2))
     world.reset(layouts.arena(rng), looks.plain(rng, 4))
-    motors, travelled_m, held_until_s, began_s = Motors(body, guard or MotorSettings()), 0.0, 0.0, world.now_s
+    motors, travelled_m, held_until_s, began_s = body.actuator(guard or MotorSettings()), 0.0, 0.0, world.now_s
     full_speed = [
         Velocity(forward * body.max_speed_m_s, turn * body.max_turn_rad_s)
         for forward in (-1, 0, 1)

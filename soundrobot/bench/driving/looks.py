@@ -12,8 +12,7 @@ import numpy as np
 
 from soundrobot.bench.driving.course import Course
 from soundrobot.bench.run import Run
-from soundrobot.bodies.body import load_base
-from soundrobot.core.commands import SHAPES
+from soundrobot.bodies.base import SHAPES, load_base
 from soundrobot.core.progress import progress
 from soundrobot.core.records import STILL, Velocity
 from soundrobot.core.types import Array

@@ -6,7 +6,8 @@ import numpy as np
 
 from soundrobot.bench.driving.course import Course
 from soundrobot.bench.run import Run
-from soundrobot.core.commands import SHAPES, Command
+from soundrobot.bodies.base import SHAPES
+from soundrobot.core.commands import Command
 from soundrobot.core.progress import progress
 from soundrobot.scoring.figures import Figure, rate
 from soundrobot.sim import layouts

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from soundrobot.bench.run import Run
 from soundrobot.bench.speech.word_trials import Trials, as_shipped, other_words, unheard, wrong_words
-from soundrobot.core.commands import SHAPES
+from soundrobot.bodies.base import SHAPES
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.datasets.speech_commands import SpeechCommands
 from soundrobot.recognition.vocabulary import load_vocabulary

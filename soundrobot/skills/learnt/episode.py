@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from soundrobot.core.records import Concept
+from soundrobot.core.records import Sound
 from soundrobot.core.types import Array
 from soundrobot.skills.learnt.policy import Decision, Policy
 from soundrobot.skills.skill import Ending
@@ -13,8 +13,10 @@ _SURE_STEPS = 2
 class PolicyEpisode:
     """A concept that another model made means nothing to this one, which then goes by the target's name."""
 
-    def __init__(self, policy: Policy, target: str, heard: Concept | None = None) -> None:
-        self._policy, self.target = policy, target
+    def __init__(self, policy: Policy, target: str, sound: Sound | None = None) -> None:
+        self._policy = policy
+        self.target = target
+        heard = sound.concept if sound else None
         self._aim = heard if heard and heard.model_id == policy.id else target
         self._memory = policy.blank_memory
         self._steps_arrived = 0

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from soundrobot.bodies.actions import HEADING_STEP_RAD, SPEED_STEP_M_S, TIP_STEP_M, clamp
+from soundrobot.bodies.actions import HEADING_STEP_RAD, SPEED_STEP_M_S, TIP_STEP_M
+from soundrobot.bodies.actuator import clamp
 from soundrobot.core.types import Array
 from soundrobot.sim.kuka_env import KukaEnv
 from soundrobot.sim.turtlebot_env import TurtleBotEnv

@@ -10,8 +10,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from soundrobot.bodies.body import load_base
-from soundrobot.core.commands import SHAPES
+from soundrobot.bodies.base import SHAPES, load_base
 from soundrobot.core.progress import progress
 from soundrobot.core.types import Array
 from soundrobot.sim import layouts, looks

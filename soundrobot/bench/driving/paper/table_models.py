@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from soundrobot.bench.run import Run
-from soundrobot.bodies.body import Arm, load_body
+from soundrobot.bodies.arm import Arm
+from soundrobot.bodies.body import load_body
 from soundrobot.core.paths import RUNS
 
 

@@ -1,18 +1,19 @@
-"""Turning on the spot: to a heading, or toward a sound."""
+"""Turns toward a sound."""
 
 import math
 from typing import Literal
 
 from pydantic import Field
 
-from soundrobot.bodies.actions import clamp
+from soundrobot.bodies.actuator import clamp
+from soundrobot.bodies.body import Body
 from soundrobot.core.angles import wrap
 from soundrobot.core.records import STILL, Bearing, Velocity
 from soundrobot.core.settings import Settings
 from soundrobot.skills.active_hearing import most_informative_turn
-from soundrobot.skills.skill import Ending, Senses
+from soundrobot.skills.skill import Ending, Senses, Skill, Start
+from soundrobot.skills.turn import Turn, turn_toward
 
-_CLOSE_RAD = math.radians(1.0)
 _SAME_PLACE_RAD = math.radians(20)
 
 
@@ -23,12 +24,6 @@ class OrientingSettings(Settings):
     wait_s: float = Field(default=3.0, ge=0, le=10, description="After an informative turn, how long to listen")
 
 
-def turn_toward(yaw_rad: float, senses: Senses, speed_rad_s: float = 1.2) -> Velocity | None:
-    """None once it is there."""
-    error_rad = yaw_rad - senses.pose.yaw_rad
-    return None if abs(error_rad) < _CLOSE_RAD else Velocity(0.0, clamp(3.5 * error_rad, speed_rad_s))
-
-
 def listening_yaw(bearing: Bearing, yaw_rad: float, max_yaw_rad: float = math.inf) -> float:
     """Where to face, to place a sound that is still in doubt."""
     heard_rad = yaw_rad + wrap(bearing.world_rad - bearing.azimuth_rad - yaw_rad)
@@ -37,30 +32,26 @@ def listening_yaw(bearing: Bearing, yaw_rad: float, max_yaw_rad: float = math.in
     return heard_rad + most_informative_turn(bearing, -max_yaw_rad - heard_rad, max_yaw_rad - heard_rad)
 
 
-class TurnTo:
-    needs: tuple[str, ...] = ("odometry",)
-    limit_s = 15.0
-
-    def __init__(self, yaw_rad: float, ending: Ending) -> None:
-        self._yaw_rad, self._ending = yaw_rad, ending
-
-    def act(self, senses: Senses) -> Velocity | Ending:
-        return turn_toward(self._yaw_rad, senses) or self._ending
-
-
-class FaceSound:
+class FaceSound(Skill):
     """Where front and back are in doubt, it first turns as `most_informative_turn` says, and listens."""
 
-    needs: tuple[str, ...] = ("odometry",)
+    verb = "face_sound"
     limit_s = 45.0
 
-    def __init__(self, bearing: Bearing, yaw_rad: float, max_yaw_rad: float, settings: OrientingSettings) -> None:
-        self._bearing, self._first_yaw_rad, self._max_yaw_rad, self._settings = bearing, yaw_rad, max_yaw_rad, settings
+    def __init__(self, start: Start[Body]) -> None:
+        self._bearing = bearing = start.needed_bearing()
+        self._first_yaw_rad = start.pose.yaw_rad
+        self._max_yaw_rad = start.body.max_yaw_rad
+        self._settings = settings = start.toolkit.orienting
         self._listening_yaw_rad: float | None = None
         self._listened_from_s = math.inf
         if settings.motion == "informative" and bearing.mirror_rad is not None:
-            listen_rad = listening_yaw(bearing, yaw_rad, max_yaw_rad)
+            listen_rad = listening_yaw(bearing, self._first_yaw_rad, self._max_yaw_rad)
             self._listening_yaw_rad = listen_rad if abs(listen_rad - self._goal_rad()) > math.radians(8) else None
+
+    @classmethod
+    def suits(cls, body: Body) -> bool:
+        return Turn.suits(body)
 
     def act(self, senses: Senses) -> Velocity | Ending:
         speed_rad_s = math.radians(self._settings.speed_deg_s)
@@ -85,7 +76,8 @@ class FaceSound:
             if bearing.mirror_rad is None and any(
                 abs(wrap(bearing.world_rad - place)) < _SAME_PLACE_RAD for place in places_rad
             ):
-                self._bearing, self._listening_yaw_rad = bearing, None
+                self._bearing = bearing
+                self._listening_yaw_rad = None
                 return
 
     def _goal_rad(self) -> float:
