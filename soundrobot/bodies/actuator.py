@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from typing import Generic, TypeVar
 
 from pydantic import Field
 
@@ -11,6 +12,7 @@ from soundrobot.core.settings import Settings
 from soundrobot.core.timeouts import Timeouts
 
 OBSTACLE = "an obstacle"
+Output = TypeVar("Output", bound=MotorOutput, covariant=True)
 
 
 class MotorSettings(Settings):
@@ -19,7 +21,7 @@ class MotorSettings(Settings):
     low_battery_v: float = Field(default=11.0, ge=0, description="Where the TurtleBot3's own alarm sounds")
 
 
-class Actuator(ABC):
+class Actuator(ABC, Generic[Output]):
     """It moves only while the wanted motion and each of its senses keep arriving."""
 
     state_name = "odometry"  # As a fault names it
@@ -37,16 +39,16 @@ class Actuator(ABC):
         self._state = odometry
         self._inputs.arrived(self.state_name, now_s)
 
-    def on_scan(self, scan: Scan, now_s: float) -> None:  # noqa: B027
+    def on_scan(self, scan: Scan, now_s: float) -> None:
         """Only a body with a lidar gets any."""
 
-    def command(self, now_s: float, held: bool = False) -> MotorOutput | None:
+    def command(self, now_s: float, held: bool = False) -> Output | None:
         """What to send to the driver, or None to leave it be."""
         self.held_by = self.silent_senses(now_s)
         return self._output(STILL if held or self._inputs.stale(now_s) else self._wanted, now_s)
 
     @abstractmethod
-    def _output(self, wanted: Velocity, now_s: float) -> MotorOutput | None:
+    def _output(self, wanted: Velocity, now_s: float) -> Output | None:
         """Unless `wanted` is `STILL`, `_state` is fresh."""
 
     def halt(self) -> Velocity | None:

@@ -48,7 +48,7 @@ class Arm(Body):
         return TipActuator(self, timeouts)
 
 
-class TipActuator(Actuator):
+class TipActuator(Actuator[Pose]):
     """Each target is only one step ahead, so the arm halts by itself if no other follows."""
 
     state_name = "tip pose"

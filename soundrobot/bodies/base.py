@@ -53,7 +53,7 @@ class Base(Body):
         return WheelActuator(self, settings, timeouts)
 
 
-class WheelActuator(Actuator):
+class WheelActuator(Actuator[Velocity]):
     """While idle it gives None, which leaves the wheels to teleop."""
 
     def __init__(self, body: Base, settings: MotorSettings, timeouts: Timeouts) -> None:

@@ -11,6 +11,7 @@ from pydantic import Field, PositiveFloat
 from soundrobot.bodies.actuator import Actuator, MotorSettings
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.plugins import import_all
+from soundrobot.core.records import MotorOutput
 from soundrobot.core.settings import Settings, read_named, validate
 from soundrobot.core.timeouts import Timeouts
 
@@ -83,7 +84,7 @@ class Body(Settings):
         """Where the driver takes what the actuator gives."""
 
     @abstractmethod
-    def actuator(self, settings: MotorSettings, timeouts: Timeouts) -> Actuator: ...
+    def actuator(self, settings: MotorSettings, timeouts: Timeouts) -> Actuator[MotorOutput]: ...
 
     @property
     def max_yaw_rad(self) -> float:

@@ -43,7 +43,7 @@ class Head(Body):
         return NeckActuator(self, timeouts)
 
 
-class NeckActuator(Actuator):
+class NeckActuator(Actuator[JointTargets]):
     state_name = "joint states"
 
     def __init__(self, body: Head, timeouts: Timeouts) -> None:

@@ -28,7 +28,7 @@ class LidarCoverage:
     def update(self, scan: Scan, now_s: float) -> None:
         for way, way_rad in _WAYS_RAD.items():
             turns_rad = (scan.angles_rad - way_rad) % math.tau
-            gap_rad = math.tau - np.ptp(turns_rad)
+            gap_rad = math.tau - float(np.ptp(turns_rad))
             if gap_rad < _NO_GAP_RAD:
                 self._ever_seen.add(way)
             near_m, far_m = sorted(scan.ranges_m[[turns_rad.argmin(), turns_rad.argmax()]])

@@ -72,7 +72,7 @@ class Skill(ABC):
     verb: ClassVar[str]
     arguments: ClassVar[tuple[Argument, ...]] = ()
     needs: ClassVar[tuple[str, ...]] = ("odometry",)  # Also "scan" and "camera". The task ends if one falls silent.
-    runs_on: ClassVar[type[Body]] = Body
+    runs_on: ClassVar[type] = Body
     can_pause: ClassVar[bool] = True
     limit_s = 15.0
 

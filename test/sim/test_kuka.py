@@ -129,7 +129,10 @@ def test_an_arm_does_not_go_to_a_cube(table):
     simulation, agent = table(2)
     before = simulation.world.tip
     result, _ = run_typed(simulation, agent, Command.parse("go_to cube"), 12)
-    assert (result.outcome, result.reason) == ("failed", "this robot cannot go_to cube")
+    assert (result.outcome, result.reason) == (
+        "failed",
+        "Unknown target 'cube'. The targets are: block 1, block 2, block 3, block 4.",
+    )
     assert before.step_to(simulation.world.tip).range_m < 0.005
 
 
