@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 
@@ -43,12 +44,16 @@ def connect(window: bool) -> Any:
         return BulletClient(pybullet.GUI if window else pybullet.DIRECT)
 
 
-def load_bundled(client: Any, name: str) -> int:
+def bundled_file(name: str) -> Path:
     """One of the models that come with PyBullet."""
     import pybullet_data
 
+    return Path(pybullet_data.getDataPath()) / name
+
+
+def load_bundled(client: Any, name: str) -> int:
     with _silenced():
-        return int(client.loadSDF(os.path.join(pybullet_data.getDataPath(), name))[0])
+        return int(client.loadSDF(str(bundled_file(name)))[0])
 
 
 def disconnect(client: Any) -> None:

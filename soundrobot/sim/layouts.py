@@ -1,25 +1,31 @@
 """Where the walls, the objects and the robot are."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from soundrobot.bodies.arm import BLOCKS, Arm
 from soundrobot.bodies.base import SHAPES
 from soundrobot.core.poses import Pose
+from soundrobot.sim.looks import Finish
+from soundrobot.sim.meshes import Mesh
 
 OBJECT_SIZE_M = 0.16
 BLOCK_SIZE_M = (0.1, 0.04, 0.04)
-CLUTTER, LEG = "box", "leg"
+CLUTTER = "box"
+LEG = "leg"
+FURNISHING = "a piece of furniture"
 _TURNING_ROOM_M = 0.28
 
 
 @dataclass(frozen=True)
 class Thing:
-    name: str  # One of SHAPES or BLOCKS, CLUTTER or LEG
+    name: str  # One of SHAPES or BLOCKS, CLUTTER, LEG, FURNISHING, or an object's own
     pose: Pose
     size_m: tuple[float, float, float] = (OBJECT_SIZE_M,) * 3
+    mesh: Mesh | None = None  # Without one, its name gives its shape.
+    finish: Finish | None = field(default=None, compare=False)  # Its own, whatever the room's looks
 
     @property
     def reach_m(self) -> float:
@@ -33,6 +39,8 @@ class Layout:
     robot: Pose
     talker: Pose | None = None
     tip: Pose | None = None  # An arm's, at the start. The floor is then its table.
+    floor: Finish | None = field(default=None, compare=False)
+    walls: Finish | None = field(default=None, compare=False)
 
     def without(self, name: str) -> "Layout":
         return replace(self, things=tuple(thing for thing in self.things if thing.name != name))
@@ -53,15 +61,16 @@ def arena(rng: np.random.Generator) -> Layout:
     apart = math.radians(35)
     bearings = rng.uniform(0, math.tau) + np.cumsum(apart + rng.dirichlet(np.ones(4)) * (math.tau - 4 * apart))
     things = [
-        Thing(str(name), _at(rng.uniform(0.7, 0.85), bearing, rng))
+        Thing(str(name), at(rng.uniform(0.7, 0.85), bearing, rng))
         for name, bearing in zip(rng.permutation(SHAPES), bearings, strict=True)
     ]
-    return Layout((2.0, 2.0, 0.3), tuple(things), _at(0.1 * math.sqrt(rng.random()), rng.uniform(0, math.tau), rng))
+    return Layout((2.0, 2.0, 0.3), tuple(things), at(0.1 * math.sqrt(rng.random()), rng.uniform(0, math.tau), rng))
 
 
 def table(rng: np.random.Generator, arm: Arm) -> Layout:
     """Four blocks in a row, 0.1 m apart, and the tip anywhere in its workspace."""
-    x_m, y_m = rng.uniform(0.5, 0.7), rng.uniform(-0.2, -0.1)
+    x_m = rng.uniform(0.5, 0.7)
+    y_m = rng.uniform(-0.2, -0.1)
     blocks = [Thing(name, Pose(x_m, y_m + 0.1 * number), BLOCK_SIZE_M) for number, name in enumerate(BLOCKS)]
     tip = Pose(rng.uniform(*arm.workspace.x_m), rng.uniform(*arm.workspace.y_m))
     return Layout((2.0, 1.4, 0.005), tuple(blocks), Pose(), tip=tip)
@@ -73,10 +82,10 @@ def room(rng: np.random.Generator, size_m: tuple[float, float] | None = None) ->
     layout = Layout((width_m, depth_m, rng.uniform(0.25, 2.5) if size_m is None else 2.5), (), Pose())
     for name in SHAPES:
         width, height = OBJECT_SIZE_M * rng.uniform(0.9, 1.1) * rng.uniform(0.96, 1.04, 2)
-        layout = _with(layout, Thing(name, Pose(), (width, width, height)), rng)
+        layout = with_thing(layout, Thing(name, Pose(), (width, width, height)), rng)
     for _ in range(rng.integers(1 + round(width_m * depth_m / 2.5))):
         size = (rng.uniform(0.28, 0.7), rng.uniform(0.15, 0.5), rng.uniform(0.24, 0.8))
-        layout = _with(layout, Thing(CLUTTER, Pose(), size), rng)
+        layout = with_thing(layout, Thing(CLUTTER, Pose(), size), rng)
     return anywhere(layout, rng)
 
 
@@ -85,11 +94,11 @@ def anywhere(layout: Layout, rng: np.random.Generator) -> Layout:
     return replace(layout, robot=_free_pose(layout, _TURNING_ROOM_M, 0.0, rng) or layout.robot)
 
 
-def _with(layout: Layout, thing: Thing, rng: np.random.Generator) -> Layout:
+def with_thing(layout: Layout, thing: Thing, rng: np.random.Generator) -> Layout:
     # The middle stays free, so the robot always has somewhere to stand.
     pose = _free_pose(layout, thing.reach_m, 0.2, rng)
     if pose is None or pose.range_m < thing.reach_m + _TURNING_ROOM_M:
-        return layout if thing.name == CLUTTER else _with(layout, thing, rng)
+        return layout if thing.name == CLUTTER else with_thing(layout, thing, rng)
     return replace(layout, things=(*layout.things, replace(thing, pose=pose)))
 
 
@@ -102,5 +111,5 @@ def _free_pose(layout: Layout, radius_m: float, gap_m: float, rng: np.random.Gen
     return None
 
 
-def _at(range_m: float, bearing_rad: float, rng: np.random.Generator) -> Pose:
+def at(range_m: float, bearing_rad: float, rng: np.random.Generator) -> Pose:
     return Pose(range_m * math.cos(bearing_rad), range_m * math.sin(bearing_rad), rng.uniform(-math.pi, math.pi))

@@ -1,7 +1,8 @@
 """Small meshes. PyBullet has no cone, and its own sphere has enough triangles to slow every picture."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from soundrobot.core.types import Array
 _SIDES = 20
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Mesh:
     vertices: Array
     normals: Array
@@ -18,6 +19,13 @@ class Mesh:
     triangles: Array
 
 
+@dataclass(frozen=True)
+class Furniture:
+    mesh: Mesh
+    size_m: tuple[float, float, float]
+
+
+@cache
 def unit_mesh(name: str) -> Mesh:
     """One metre wide and high, standing on the origin."""
     if name == "sphere":
@@ -47,7 +55,8 @@ def _revolved(profile: list[tuple[float, float, float]]) -> Mesh:
     turns = np.linspace(0, 1, _SIDES + 1)
     radius, height, up = (np.repeat(column, len(turns)) for column in np.array(profile).T)
     around = np.tile(turns, len(profile))
-    cos, sin = np.cos(2 * np.pi * around), np.sin(2 * np.pi * around)
+    cos = np.cos(2 * np.pi * around)
+    sin = np.sin(2 * np.pi * around)
     return Mesh(
         np.column_stack([radius * cos, radius * sin, height]),
         np.column_stack([np.cos(up) * cos, np.cos(up) * sin, np.sin(up)]),
@@ -70,3 +79,25 @@ def _joined(meshes: list[Mesh]) -> Mesh:
         np.concatenate([mesh.uvs for mesh in meshes]),
         np.concatenate([mesh.triangles + offset for mesh, offset in zip(meshes, offsets, strict=True)]),
     )
+
+
+def _boards(*boards: tuple[float, float, float, float, float, float]) -> Mesh:
+    """Each is its middle's x and y, its bottom's z, and its three lengths, all as shares of the whole."""
+    box = unit_mesh("box")
+    return _joined([replace(box, vertices=box.vertices * board[3:] + board[:3]) for board in boards])
+
+
+_SOFA = _boards(
+    (0, 0, 0, 0.84, 0.96, 0.45), (0, 0.38, 0, 0.84, 0.24, 1), *((x, 0, 0, 0.1, 1, 0.7) for x in (-0.45, 0.45))
+)
+_TABLE = _boards((0, 0, 0.92, 1, 1, 0.08), *((x, y, 0, 0.06, 0.12, 0.92) for x in (-0.47, 0.47) for y in (-0.44, 0.44)))
+_SHELVES = _boards(
+    (0, 0.47, 0, 0.94, 0.06, 1),
+    *((x, 0, 0, 0.03, 1, 1) for x in (-0.485, 0.485)),
+    *((0, 0, z, 0.94, 1, 0.03) for z in (0, 0.24, 0.48, 0.72, 0.97)),
+)
+FURNITURE = {
+    "sofa": Furniture(_SOFA, (1.6, 0.5, 0.7)),
+    "table": Furniture(_TABLE, (1.0, 0.45, 0.45)),
+    "shelves": Furniture(_SHELVES, (0.9, 0.3, 1.4)),
+}

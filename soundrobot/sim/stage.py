@@ -3,8 +3,6 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-import numpy as np
-
 from soundrobot.bodies.body import TICK_S, Body
 from soundrobot.core import paths
 from soundrobot.core.poses import Pose
@@ -54,20 +52,7 @@ class Stage(ABC):
         self.ticks += 1
 
     def picture(self, eye: Array, centre: Array, height_deg: float, pixels: tuple[int, int]) -> Array:
-        """RGB, always from the software renderer, so that a window does not change what the policy sees."""
-        client = self._bullet
-        rgba = client.getCameraImage(
-            *pixels,
-            client.computeViewMatrix(eye.tolist(), centre.tolist(), [0, 0, 1]),
-            client.computeProjectionMatrixFOV(height_deg, pixels[0] / pixels[1], 0.02, 16),
-            lightDirection=self.looks.light_direction,
-            lightAmbientCoeff=self.looks.ambient,
-            lightDiffuseCoeff=self.looks.diffuse,
-            lightSpecularCoeff=0.05,
-            renderer=client.ER_TINY_RENDERER,
-            flags=client.ER_NO_SEGMENTATION_MASK,
-        )[2]
-        return np.ascontiguousarray(np.asarray(rgba, np.uint8).reshape(pixels[1], pixels[0], 4)[..., :3])
+        return self._scenery.render(eye, centre, height_deg, pixels)[0]
 
     def _load_urdf(self, fixed: bool = False) -> int:
         path, flags = paths.shipped_root() / "urdf" / self.urdf, self._bullet.URDF_USE_INERTIA_FROM_FILE
