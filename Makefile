@@ -1,5 +1,6 @@
 # With ROS 2 sourced, these use that ROS. Without, they install ROS 2 Jazzy's wheels into .venv.
 PYTHON ?= python3
+VENV := .venv
 SAY ?= house
 SEED ?= 3
 VIDEO ?= soundrobot-run.mp4
@@ -11,22 +12,22 @@ ifdef ROS_DISTRO
 else
   PACKAGES := -e '.[ros,sim,plot,data,test]'
 endif
-INSTALLED := .venv/installed-for-$(or $(ROS_DISTRO),wheels)
+INSTALLED := $(VENV)/installed-for-$(or $(ROS_DISTRO),wheels)
 
 .PHONY: run test install
 
 run: $(INSTALLED)
-	.venv/bin/soundrobot sim --say '$(SAY)' --seed $(SEED) --video '$(VIDEO)'
+	$(VENV)/bin/soundrobot sim --say '$(SAY)' --seed $(SEED) --video '$(VIDEO)'
 
 test: $(INSTALLED)
-	.venv/bin/python -m pytest
+	$(VENV)/bin/python -m pytest $(PYTEST_OPTIONS)
 
 install: $(INSTALLED)
 
 # The wheels and a sourced ROS must never mix, so a change from one to the other starts afresh.
 $(INSTALLED): setup.cfg setup.py
-	@echo 'Installing into .venv. The first time, this takes a few minutes.'
-	$(PYTHON) -m venv $(VENV_OPTIONS) $(if $(filter-out $@,$(wildcard .venv/installed-for-*)),--clear) .venv
-	.venv/bin/python -m pip install --quiet --upgrade pip
-	.venv/bin/python -m pip install --quiet $(PACKAGES)
+	@echo 'Installing into $(VENV). The first time, this takes a few minutes.'
+	$(PYTHON) -m venv $(VENV_OPTIONS) $(if $(filter-out $@,$(wildcard $(VENV)/installed-for-*)),--clear) $(VENV)
+	$(VENV)/bin/python -m pip install --quiet --upgrade pip
+	$(VENV)/bin/python -m pip install --quiet $(PACKAGES)
 	touch $@

@@ -1,10 +1,13 @@
 import ctypes.util
 import importlib.util
+import json
 import os
+import resource
 import shutil
 import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -76,6 +79,22 @@ def interfaces(tmp_path_factory):
     return extended(LD_LIBRARY_PATH=folder / "lib", PYTHONPATH=next(folder.glob("lib/python*/*-packages"), folder))
 
 
+@pytest.fixture
+def full_disk():
+    """Within `with full_disk(size):`, no file can grow past that many bytes."""
+
+    @contextmanager
+    def limited(size):
+        before = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+    return limited
+
+
 @pytest.fixture(autouse=True)
 def time_limit():
     """Tests of processes wait for their output, which a fault could make a wait for ever."""
@@ -85,9 +104,26 @@ def time_limit():
     signal.alarm(0)
 
 
+def pytest_addoption(parser):
+    parser.addoption("--note-skips", type=Path, metavar="FILE", help="List the skipped tests in this file.")
+    parser.addoption("--only-skips", type=Path, metavar="FILE", help="Run only those. To skip is then to fail.")
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if path := config.getoption("note_skips"):
+        path.write_text(json.dumps([report.nodeid for report in terminalreporter.stats.get("skipped", [])]))
+
+
+def pytest_collection_modifyitems(config, items):
+    if path := config.getoption("only_skips"):
+        listed = set(json.loads(path.read_text()))  # Tests, and whole files
+        items[:] = [item for item in items if listed & {item.nodeid, item.nodeid.split("::")[0]}]
+        if missing := listed - {name for item in items for name in (item.nodeid, item.nodeid.split("::")[0])}:
+            raise pytest.UsageError(f"These were skipped, and still cannot be run: {sorted(missing)}")
+
+
 @pytest.hookimpl(hookwrapper=True)
-def pytest_runtest_makereport():
-    """CI provides everything, so a skip there hides a test that did not run."""
+def pytest_runtest_makereport(item):
     report = (yield).get_result()
-    if report.skipped and os.environ.get("SOUNDROBOT_NO_SKIPS"):
+    if report.skipped and item.config.getoption("only_skips"):
         report.outcome = "failed"

@@ -16,9 +16,10 @@ _CLIPS_OF_ANOTHER_WORD = 150
 
 
 def measure(run: Run) -> Iterator[Figure]:
+    recorded = SpeechCommands(run.data).words
     if not synthesizers.can_speak():
         raise SoundrobotError("Words with no human recordings are spoken by Flite: `sudo apt install flite`.")
-    trials, recorded = Trials(run, run.settings.vocabulary), SpeechCommands(run.data).words
+    trials = Trials(run, run.settings.vocabulary)
     known = [phrase for sound in load_vocabulary(run.settings.vocabulary) for phrase in sound.phrases]
     answers = trials.answers(unheard(run, [word for word in known if word in recorded], None))
     human = [as_shipped(word, each) for word, each in answers.items()]
