@@ -1,6 +1,5 @@
 """Writes trained networks as model folders."""
 
-import hashlib
 import json
 import logging
 import tempfile
@@ -16,7 +15,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
 from soundrobot.audio.features import LogMelSettings, log_mel
-from soundrobot.core.models import FORMAT_VERSION, MANIFEST, NETWORK
+from soundrobot.core.models import FORMAT_VERSION, MANIFEST, NETWORK, network_id
 from soundrobot.recognition.sounds.event_model import WINDOW_SAMPLES
 
 CARD = "card.md"
@@ -100,7 +99,7 @@ def quantize(folder: Path) -> None:
 
 
 def write_manifest(folder: Path, kind: str, contents: dict[str, Any]) -> None:
-    model_id = hashlib.sha256((folder / NETWORK).read_bytes()).hexdigest()[:12]
+    model_id = network_id(folder / NETWORK)
     manifest = {"format_version": FORMAT_VERSION, "kind": kind, "id": model_id, **contents}
     lines = ",\n".join(
         f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in manifest.items()
@@ -109,7 +108,6 @@ def write_manifest(folder: Path, kind: str, contents: dict[str, Any]) -> None:
 
 
 def was_made_by(folder: Path, command: str) -> bool:
-    """The card is written last, so a folder with one is whole."""
     return (folder / CARD).is_file() and f"`{command}`" in (folder / CARD).read_text(encoding="utf-8")
 
 

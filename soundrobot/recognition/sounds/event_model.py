@@ -24,7 +24,7 @@ class EventModel:
         self.labels: tuple[str, ...] = tuple(folder.manifest["labels"])
         features = folder.manifest["features"]  # None for a model of raw samples
         self._features = validate(LogMelSettings, features, folder.path) if features else None
-        self._session = folder.session()
+        self._session = folder.session(inputs=["heard"], outputs=["activations"])
 
     def activations(self, window: Array) -> Array:
         """Logits, as (frame, class), of `WINDOW_SAMPLES` with a column for each microphone.

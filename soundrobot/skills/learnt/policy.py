@@ -26,7 +26,7 @@ class Policy:
         self._image = validate(ImageSettings, folder.manifest["image"], folder.path)
         self.id = folder.id
         self.concepts: dict[str, list[float]] = folder.manifest["concepts"]
-        self._session = folder.session()
+        self._session = folder.session(inputs=["image", "state", "concept", "memory"], outputs=["action", "status"])
         self.blank_memory: Array = np.zeros(self._session.get_inputs()[-1].shape, np.float32)
 
     def decide(self, rgb: Array, state: Array, target: str | Concept, memory: Array) -> Decision:
