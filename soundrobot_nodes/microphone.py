@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from std_msgs.msg import UInt32
 
-from soundrobot.audio.capture import SoundCard, rescan_devices
+from soundrobot.audio.capture import SoundCard, in_real_time, rescan_devices
 from soundrobot.audio.files import file_blocks, read_mono
-from soundrobot.audio.meter import Meter
-from soundrobot.audio.playback import in_real_time
+from soundrobot.audio.levels import Meter
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock
 from soundrobot.graph import topics

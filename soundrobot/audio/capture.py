@@ -1,20 +1,27 @@
-"""A sound card, as stamped 16 kHz blocks."""
+"""Live audio as stamped 16 kHz blocks: from a sound card, or a recording played in its place."""
 
+import itertools
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+import numpy as np
 import soxr
 
-from soundrobot.audio.arrays import MicrophoneArray
-from soundrobot.audio.framing import CHUNK_S
+from soundrobot.audio.arrays import MicrophoneArray, load_array
+from soundrobot.audio.framing import CHUNK_S, CHUNK_SAMPLES
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock
-from soundrobot.core.types import SAMPLE_RATE
+from soundrobot.core.types import SAMPLE_RATE, Array
 
 _RATES_HZ = (SAMPLE_RATE, 48_000, 44_100, 32_000, 96_000, 24_000, 22_050, 88_200, 192_000, 11_025, 8_000)
 _LOST_AUDIO_S = 0.3
+# Subscribers need time to find the topic, or they would miss the first word.
+_LEAD_IN_CHUNKS = 40
+# By part of a card's name, its shipped array. These have six channels each, but not the same raw ones.
+_LOOK_ALIKES = {"XVF3800": "xvf3800", "ReSpeaker 4 Mic Array": "respeaker"}
+_STAND_INS = ("default", "pulse", "pipewire")  # These do not say which card is behind them.
 
 
 class SoundCard:
@@ -24,6 +31,8 @@ class SoundCard:
         self._portaudio, self._array = _sounddevice(), array
         self._device = self._find(device)
         self.name = f"the microphone '{self._device['name']}'"
+        if array:
+            self._refuse_look_alike(array)
         self._channels, self._rate_hz = self._choose_format(max(array.device_channels) + 1 if array else 1)
         self.overflows = 0
         # After a plug is pulled, the default or a number may mean another device, and ALSA may renumber this one.
@@ -78,6 +87,20 @@ class SoundCard:
             raise SoundrobotError(f"{fault} {advice}") from error
         return found
 
+    def _refuse_look_alike(self, array: MicrophoneArray) -> None:
+        cards = self._portaudio.query_devices() if self._device["name"] in _STAND_INS else [self._device]
+        present = {name: part for part, name in _LOOK_ALIKES.items() if any(part in card["name"] for card in cards)}
+        if not present:
+            return
+        used = set(array.device_channels)
+        meant = next((name for name in _LOOK_ALIKES.values() if set(load_array(name).device_channels) == used), None)
+        if meant and meant not in present:
+            name, part = present.popitem()
+            raise SoundrobotError(
+                f"The array has the channels of `{meant}`, but the card is the {part}, whose raw channels are "
+                f"{load_array(name).device_channels}. Use `--array {name}`."
+            )
+
     def _choose_format(self, needed: int) -> tuple[int, int]:
         offered = self._device["max_input_channels"]
         if offered < needed:
@@ -90,8 +113,35 @@ class SoundCard:
                     continue
                 return channels, rate_hz
         raise SoundrobotError(
-            f"Cannot open {self.name} with {needed} channels at any rate. Is another program using it?"
+            f"Cannot open {self.name} with {needed} channels at any rate from {min(_RATES_HZ)} to {max(_RATES_HZ)} Hz. "
+            f"It offers {offered} at {self._device['default_samplerate']:.0f} Hz. Is another program using it?"
         )
+
+
+def in_real_time(blocks: Iterable[AudioBlock], clock: Callable[[], float]) -> Iterator[AudioBlock]:
+    """Two seconds of silence, the recording, then silence for ever, stamped and paced by `clock`."""
+    start_s = clock()
+    for samples in _chunks(blocks):
+        block = AudioBlock(samples, start_s)
+        time.sleep(max(0.0, block.end_s - clock()))
+        yield block
+        start_s = block.end_s
+
+
+def _chunks(blocks: Iterable[AudioBlock]) -> Iterator[Array]:
+    last = None
+    for block in filter(lambda block: len(block.samples), blocks):
+        if last is None:
+            yield from [_silence_like(block)] * _LEAD_IN_CHUNKS
+        yield from (chunk.samples for chunk in block.split(CHUNK_SAMPLES))
+        last = block
+    if last is not None:
+        yield from itertools.repeat(_silence_like(last))
+
+
+def _silence_like(block: AudioBlock) -> Array:
+    """At its DC offset, as a step to zero would be a click."""
+    return np.tile(np.median(block.samples, axis=0), (CHUNK_SAMPLES, 1))
 
 
 def rescan_devices() -> None:

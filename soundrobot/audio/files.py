@@ -1,29 +1,26 @@
 """Audio files of any format and rate, as 16 kHz floats."""
 
-import os
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import av
 import numpy as np
-import soundfile
 import soxr
 
 from soundrobot.audio.arrays import MicrophoneArray
+from soundrobot.audio.decoding import decode
 from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.outputs import written_whole
 from soundrobot.core.records import AudioBlock
 from soundrobot.core.types import SAMPLE_RATE, Array
 
-MAX_CHANNELS = 32
-RATES_HZ = (4_000, 384_000)
-# The last few cannot be read. They are listed so that they are named, and not passed over.
-_SUFFIXES = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".m4a", ".aac", ".webm", ".wma"}
-
-
-class _ReadInOrder(soundfile.SoundFile):  # type: ignore[misc]
-    """soundfile seeks after each read, and an MP3's decoder then loses the bits that earlier frames left for it."""
-
-    def seekable(self) -> bool:
-        return False
+_SUFFIXES = {
+    *(".wav", ".w64", ".flac", ".aif", ".aiff", ".caf"),
+    *(".ogg", ".oga", ".opus", ".mp3", ".m4a", ".aac", ".webm", ".wma", ".amr", ".3gp"),
+}
+_CODECS = {".wav": "pcm_s16le", ".flac": "flac"}
+_MOST_FLAC_CHANNELS = 8
 
 
 def audio_files_in(folder: Path) -> list[Path]:
@@ -42,55 +39,28 @@ def audio_in(folder: Path) -> list[Path]:
     return files
 
 
-def open_audio(path: Path) -> soundfile.SoundFile:
-    if not path.exists():
-        raise SoundrobotError(f"There is no file {path}.")
-    if path.is_dir():
-        raise SoundrobotError(f"{path} is a folder, not an audio file.")
-    if path.is_file() and path.stat().st_size == 0:
-        raise SoundrobotError(f"{path} is empty.")
-    if path.suffix.lower() == ".raw":
-        raise SoundrobotError(f"{path} has no header to give its rate and channels. Convert it to WAV or FLAC.")
-    try:
-        file = _ReadInOrder(os.fsencode(path))  # A name need not be UTF-8.
-    except soundfile.LibsndfileError as error:
-        raise SoundrobotError(
-            f"{path} is not audio that can be read (WAV, FLAC, Ogg or MP3): {error.error_string}"
-        ) from error
-    if file.frames == 0:
-        raise SoundrobotError(
-            f"{path} is empty, by its header. If its recorder was killed, `sox --ignore-length OLD NEW` mends that."
-        )
-    if file.channels > MAX_CHANNELS or not RATES_HZ[0] <= file.samplerate <= RATES_HZ[1]:
-        raise SoundrobotError(
-            f"{path} has {file.channels} channels at {file.samplerate} Hz. "
-            f"The limits are {MAX_CHANNELS} channels and {RATES_HZ[0]}-{RATES_HZ[1]} Hz."
-        )
-    return file
-
-
 def stream_audio(path: Path) -> Iterator[Array]:
-    """Yields about a second at a time, as (samples, channels), so memory does not grow with the file."""
-    with open_audio(path) as file:
-        resampler = soxr.ResampleStream(file.samplerate, SAMPLE_RATE, file.channels)
-        left = file.frames  # A tag may follow the audio, and would pass for damage.
-        while left:
-            try:
-                chunk = file.read(min(left, file.samplerate), dtype="float32", always_2d=True)
-            except soundfile.LibsndfileError as error:
-                raise SoundrobotError(f"{path} is damaged: {error.error_string}") from error
-            left = left - len(chunk) if len(chunk) == file.samplerate else 0
-            chunk[~np.isfinite(chunk)] = 0  # One NaN would spread through the resampler's whole filter.
-            yield resampler.resample_chunk(chunk, last=not left)
+    """Yields at most about a second at a time, as (samples, channels), so memory does not grow with the file."""
+    for rate_hz, pieces in itertools.groupby(decode(path), lambda piece: piece.rate_hz):
+        blocks = (piece.samples for piece in pieces)
+        held = next(blocks)
+        resampler = soxr.ResampleStream(rate_hz, SAMPLE_RATE, held.shape[1])
+        # The resampler starts and ends at zero, which would make a DC offset click.
+        offset = held.mean(axis=0) if rate_hz != SAMPLE_RATE else np.float32(0)
+        for block in blocks:
+            yield resampler.resample_chunk(held - offset) + offset
+            held = block
+        yield resampler.resample_chunk(held - offset, last=True) + offset
 
 
 def read_unresampled(path: Path, longest_s: float) -> Array | None:
-    """At the file's own rate. None if it is longer."""
-    with open_audio(path) as file:
-        if file.frames > longest_s * file.samplerate:
+    """At the file's own rate. None if it is longer, which only decoding can tell: a header may be wrong."""
+    parts = []
+    for piece in decode(path):
+        parts.append(piece.samples)
+        if sum(map(len, parts)) > longest_s * piece.rate_hz:
             return None
-        samples: Array = file.read(file.frames, always_2d=True, dtype="float32")
-        return samples
+    return np.concatenate(parts)
 
 
 def read_audio(path: Path) -> Array:
@@ -108,3 +78,29 @@ def file_blocks(path: Path, array: MicrophoneArray | None) -> Iterator[AudioBloc
     for samples in stream_audio(path):
         yield AudioBlock(array.pick(samples, path) if array else samples, position / SAMPLE_RATE)
         position += len(samples)
+
+
+def write_audio(path: Path, pcm: Iterable[Array], channels: int) -> int:
+    """Writes 16-bit blocks to a WAV or FLAC file, and returns how many samples each channel got."""
+    codec = _CODECS.get(path.suffix.lower())
+    if codec is None:
+        raise SoundrobotError(f"Cannot write {path}: its name must end in {' or '.join(_CODECS)}.")
+    if codec == "flac" and channels > _MOST_FLAC_CHANNELS:
+        raise SoundrobotError(f"Cannot write {path}: FLAC holds at most {_MOST_FLAC_CHANNELS} channels. Use .wav.")
+    layout = f"{channels}c" if channels <= 2 else f"{channels} channels"
+    options = {"fflags": "+bitexact"}
+    written = 0
+    with (
+        written_whole(path) as draft,
+        av.open(f"file:{draft}", "w", path.suffix[1:].lower(), container_options=options) as file,
+    ):
+        stream = file.add_stream(codec, SAMPLE_RATE, layout=layout, format="s16")
+        assert isinstance(stream, av.AudioStream)
+        for block in filter(len, pcm):
+            frame = av.AudioFrame.from_ndarray(block.reshape(1, -1), "s16", layout)
+            frame.sample_rate = SAMPLE_RATE
+            frame.pts = written
+            file.mux(stream.encode(frame))
+            written += len(block)
+        file.mux(stream.encode(None))
+    return written

@@ -91,6 +91,9 @@ class _Measured:
             raise SoundrobotError(f"Cannot read {path} as a SOFA file: it is missing, or of another format.") from error
         if impulses.shape[1] != microphones:
             raise SoundrobotError(f"{path} has {impulses.shape[1]} microphones, but the array has {microphones}.")
+        alike = np.ptp(impulses, axis=1).max() <= 1e-6 * np.abs(impulses).max()
+        if alike and not np.ptp(delays, axis=-1).any():
+            raise SoundrobotError(f"{path} has the same response for every microphone, so it can give no bearing.")
         vectors = places if cartesian else unit_vectors(*np.radians(places[:, :2].T))
         self._directions = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
         spectra = impulses.astype(np.complex64) @ delays_to_gains(

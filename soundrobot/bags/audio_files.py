@@ -1,18 +1,19 @@
 """Audio between bags and files."""
 
 import math
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-import soundfile
 
 from soundrobot.audio.arrays import MicrophoneArray
-from soundrobot.audio.files import file_blocks
+from soundrobot.audio.files import file_blocks, write_audio
 from soundrobot.audio.framing import CHUNK_SAMPLES, STAMP_JITTER_S
 from soundrobot.bags.reading import Bag
 from soundrobot.bags.writing import BagWriter
 from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.outputs import written_whole
 from soundrobot.core.progress import progress
 from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
 from soundrobot.graph import topics
@@ -39,29 +40,28 @@ def continuous_audio(bag: Bag) -> Iterator[Array]:
 def export_audio(bag: Bag, path: Path, start_s: float = 0.0, end_s: float = math.inf) -> float:
     """Returns how many seconds it wrote."""
     check_new(path)
-    if path.suffix.lower() not in (".wav", ".flac"):
-        raise SoundrobotError(f"Cannot write {path}: its name must end in .wav or .flac.")
     if not 0 <= start_s < end_s:
         raise SoundrobotError(f"The start, {start_s:g} s, must be zero or more, and before the end, {end_s:g} s.")
-    position, first, last = 0, samples_in(start_s), samples_in(min(end_s, 1e9))
-    with soundfile.SoundFile(path, "x", SAMPLE_RATE, bag.first_block.samples.shape[1], "PCM_16") as file:
-        for samples in progress(continuous_audio(bag), "Writing"):
-            file.write(to_pcm(samples[max(0, first - position) : last - position]))
-            position += len(samples)
-            if position >= last:
-                break
+    blocks = _between(progress(continuous_audio(bag), "Writing"), samples_in(start_s), samples_in(min(end_s, 1e9)))
+    return write_audio(path, map(to_pcm, blocks), bag.first_block.samples.shape[1]) / SAMPLE_RATE
+
+
+def _between(blocks: Iterator[Array], first: int, last: int) -> Iterator[Array]:
+    position = 0
+    for samples in blocks:
+        yield samples[max(0, first - position) : last - position]
+        position += len(samples)
+        if position >= last:
+            return
     if position <= first:
-        path.unlink()
         raise SoundrobotError(
             f"The bag's audio ends at {position / SAMPLE_RATE:.2f} s, before the start that was asked for."
         )
-    return (min(position, last) - first) / SAMPLE_RATE
 
 
 def import_audio(source: Path, path: Path, array: MicrophoneArray | None) -> None:
     check_new(path)
-    next(file_blocks(source, array))
-    with BagWriter(path, "/") as bag:
+    with written_whole(path) as draft, BagWriter(Path(os.path.relpath(draft)), "/") as bag:
         if array:
             bag.write_record(topics.ARRAY, 0.0, array)
         for block in progress(file_blocks(source, array), "Writing"):

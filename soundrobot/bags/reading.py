@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.audio.framing import STAMP_JITTER_S
-from soundrobot.bags.pcm import INFO_TYPE, PCM_TYPES, PcmDecoder, PcmFormat
+from soundrobot.bags.pcm import INFO_TYPE, PCM_TYPES, ByteRate, PcmDecoder, PcmFormat
 from soundrobot.bags.storage import Storage, Stored
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock
@@ -148,15 +148,22 @@ class Bag:
         return first is not None and bool(first.message().encoding == AUDIO_ENCODING)
 
     def _find_format(self, given: str | None) -> PcmFormat:
-        if given:
-            return PcmFormat.parse(given)
         info = next(self.storage.read([name for name, kind in self.storage.types.items() if kind == INFO_TYPE]), None)
-        if info is None:
+        pcm = PcmFormat.parse(given) if given else None
+        if pcm is None and info:
+            return PcmFormat.from_info(info.message())
+        byte_rate = ByteRate(self._audio_arrivals())
+        if pcm is None:
             raise SoundrobotError(
-                f"{self.storage.path} does not say what format {self._audio} has. "
-                "Give it, as in `--audio-format 16000:1:s16le`."
+                f"{self.storage.path} does not say what format {self._audio} has. {byte_rate.advice()}"
             )
-        return PcmFormat.from_info(info.message())
+        byte_rate.check(pcm)
+        return pcm
+
+    def _audio_arrivals(self) -> Iterator[tuple[float, Any]]:
+        for stored in self.storage.read([self._audio]):
+            with self.tolerating(stored):
+                yield stored.time_s, stored.message()
 
     def _listing(self) -> str:
         listing = ", ".join(f"{name} ({kind})" for name, kind in sorted(self.storage.types.items()))

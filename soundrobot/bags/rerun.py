@@ -30,7 +30,7 @@ def rerun_settings(bag: Bag, config: Path | None, overrides: Mapping[str, Any], 
     recorded: dict[str, Any] = {}
     if info := next(bag.records(topics.RUN_INFO, RunInfo), None):
         recorded = {name: value for name, value in info.settings.items() if name.split(".")[0] not in _OF_THAT_RUN}
-        if not (acts or paths.exists(recorded.get("model", ""), "resource/models")):
+        if not acts and paths.look_up(recorded.get("model", ""), "resource/models") is None:
             recorded.pop("model", None)
     elif bag.name_of(topics.JOINT_STATES) and not bag.name_of(topics.ODOMETRY):
         # A base's driver publishes joint states too, so only a bag with no odometry is a head's.

@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedSeq
 
-from soundrobot.audio.array_editing import write_values
 from soundrobot.audio.arrays import MicrophoneArray, load_array
 from soundrobot.audio.capture import SoundCard
 from soundrobot.audio.files import file_blocks
 from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.outputs import written_whole
 from soundrobot.core.records import AudioBlock
+from soundrobot.core.settings import yaml_text
 from soundrobot.core.types import Array
 from soundrobot.graph.checks import check_writable
 from soundrobot.localization.calibration import LONGEST_RECORDING_S, calibrate
@@ -40,6 +43,23 @@ def calibrate_array(name: str, front: Path | None, left: Path | None, device: st
         else "The channels are in order."
     )
     return f"The array is turned by {found.yaw_deg:g}°. {wiring} Saved in {target}."
+
+
+def write_values(values: dict[str, object], source: Path, target: Path) -> None:
+    """Keeps the comments of `source`. `target` is replaced only by a whole, valid file."""
+    yaml = YAML()
+    yaml.preserve_quotes = True
+    yaml.width = 1000
+    document = yaml.load(yaml_text(source))
+    as_written = {key.lower(): key for key in document}
+    for key, value in values.items():
+        if isinstance(value, list):
+            value = CommentedSeq(value)
+            value.fa.set_flow_style()
+        document[as_written.get(key, key)] = value
+    with written_whole(target) as draft:
+        yaml.dump(document, draft)
+        load_array(draft)
 
 
 def _recording(path: Path | None, place: str, array: MicrophoneArray, device: str | None) -> Array:

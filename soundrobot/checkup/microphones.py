@@ -9,7 +9,7 @@ import numpy as np
 from soundrobot.audio.capture import SoundCard
 from soundrobot.audio.channels import describe
 from soundrobot.audio.framing import CHUNK_S, faults_in
-from soundrobot.audio.meter import Meter
+from soundrobot.audio.levels import Meter
 from soundrobot.checkup.findings import Finding
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.runtime.equipment import mounted_array

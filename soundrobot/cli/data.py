@@ -28,6 +28,6 @@ def fetch(
 
     from soundrobot.datasets.fetching import fetch_release
 
-    folder = data.expanduser() / folder_name
+    folder = data / folder_name
     fetch_release(release, folder, mirror)
     print(f"The data set is in {folder}")

@@ -11,7 +11,8 @@ from soundrobot.cli import options
 
 def listen(
     source: Annotated[
-        Path | None, Argument(metavar="[FILE|BAG]", help="Without one, listens to the microphone.")
+        Path | None,
+        Argument(metavar="[FILE|BAG|-]", help="- is standard input. By default, the microphone."),
     ] = None,
     device: options.Device = None,
     array: options.Array = None,

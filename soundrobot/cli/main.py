@@ -1,7 +1,11 @@
 """`soundrobot`. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import functools
 import os
 import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
 import typer
 
@@ -18,8 +22,25 @@ from soundrobot.cli.robot import robot
 from soundrobot.cli.sim import sim
 from soundrobot.cli.teach import teach
 from soundrobot.cli.train import train
+from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.graph.lifetime import REPORTED_FAULT
+
+
+def _with_home_folders(command: Callable[..., Any]) -> Callable[..., Any]:
+    """No shell expands the `~` of `--record=~/bag`, or that of a launch argument."""
+
+    def expanded(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(expanded, value))
+        return paths.user_path(value) if isinstance(value, Path) else value
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> Any:
+        return command(**{name: expanded(value) for name, value in arguments.items()})
+
+    return run
+
 
 app = typer.Typer(
     help="Ears for a robot.",
@@ -34,6 +55,8 @@ for command in (sim, robot, doctor, listen, teach, calibrate, evaluate, replay, 
 app.add_typer(audio, name="audio")
 app.add_typer(data, name="data")
 app.command(hidden=True)(launch_arguments)
+for registered in (*app.registered_commands, *audio.registered_commands, *data.registered_commands):
+    registered.callback = registered.callback and _with_home_folders(registered.callback)
 
 _EXTRAS = {
     "matplotlib": "plot",

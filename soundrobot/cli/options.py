@@ -7,7 +7,7 @@ from typer import Option
 
 Array = Annotated[
     str | None,
-    Option(metavar="NAME|FILE", help="The microphone array: stereo, head, respeaker, ps3eye or a YAML file."),
+    Option(metavar="NAME|FILE", help="The microphone array: stereo, head, respeaker, xvf3800, ps3eye or a YAML file."),
 ]
 Vocabulary = Annotated[
     str | None,

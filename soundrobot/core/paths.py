@@ -29,18 +29,15 @@ def shipped_names(folder: str, suffix: str = "") -> list[str]:
     return sorted(path.stem for path in (shipped_root() / folder).glob(f"*{suffix}"))
 
 
-def exists(name: str | Path, folder: str, suffix: str = "") -> bool:
-    return str(name).lower() in shipped_names(folder, suffix) or bool(name and user_path(name).exists())
+def look_up(name: str | Path, folder: str, suffix: str = "") -> Path | None:
+    """Resolves a shipped name, in any letter case, or else a user's path."""
+    if str(name).lower() in shipped_names(folder, suffix):
+        return shipped_root() / folder / f"{str(name).lower()}{suffix}"
+    return user_path(name).resolve() if name and os.path.exists(user_path(name)) else None
 
 
 def find(name: str | Path, kind: str, folder: str, suffix: str = "") -> Path:
-    """Resolves a shipped name, in any letter case, or else a user's path."""
-    names = shipped_names(folder, suffix)
-    if str(name).lower() in names:
-        return shipped_root() / folder / f"{str(name).lower()}{suffix}"
-    path = user_path(name)
-    if name and path.exists():
-        return path.resolve()
-    raise SoundrobotError(
-        f"Unknown {kind} '{name}': there is no such file, and the shipped ones are {', '.join(names)}."
-    )
+    if path := look_up(name, folder, suffix):
+        return path
+    names = ", ".join(shipped_names(folder, suffix))
+    raise SoundrobotError(f"Unknown {kind} '{name}': there is no such file, and the shipped ones are {names}.")

@@ -64,7 +64,7 @@ class Sound:
     nearest: tuple[tuple[str, float], ...] = ()  # The vocabulary's best labels, with their scores
     concept: Concept | None = None
     text: str | None = None  # The words that were heard
-    slots: dict[str, str | int | float] = field(default_factory=dict)
+    slots: dict[str, str | int | float] = field(default_factory=dict, hash=False)
     reason: str | None = None  # Why it gave no command
     source: int | None = None  # Its id in `Sources`
     then: tuple[Command, ...] = ()  # The later commands of the same sentence, in order

@@ -1,18 +1,23 @@
 """Typed settings, read from YAML and validated once."""
 
+import copy
+import itertools
 import json
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 
 from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 
 MAX_FILE_BYTES = 256_000
 MAX_NESTING = 12
-MAX_VALUES = 50_000
+MAX_VALUES = 100_000  # Keys count too.
+MAX_EXPANDED_CHARACTERS = 1_000_000
+_NULLS = ("", "~", "null", "Null", "NULL")
 # In place of pydantic's words, which are a programmer's
 _REASONS = {
     "extra_forbidden": "unknown key",
@@ -21,6 +26,8 @@ _REASONS = {
     "too_short": "there are too few: it needs at least {min_length}",
     **dict.fromkeys(["model_type", "dict_type"], "needs `key: value` lines under it, with a space after each colon"),
 }
+
+UserPath = Annotated[Path, AfterValidator(paths.user_path)]
 
 
 class Settings(BaseModel):
@@ -73,9 +80,11 @@ def read_named(name: str | Path, kind: str, folder: str) -> tuple[dict[str, Any]
 
 def yaml_text(path: Path) -> str:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
             raise SoundrobotError(f"{path} is over the limit of {MAX_FILE_BYTES // 1000} kB for a YAML file.")
-        text: str = yaml.reader.Reader(path.read_bytes()).prefix(MAX_FILE_BYTES)
+        text: str = yaml.reader.Reader(data).prefix(MAX_FILE_BYTES)
     except OSError as error:
         raise SoundrobotError(f"Cannot read {path}: {error.strerror}.") from error
     except yaml.reader.ReaderError as error:
@@ -86,61 +95,91 @@ def yaml_text(path: Path) -> str:
 
 def read_yaml(path: Path) -> dict[str, Any]:
     """Scalars stay text until validation gives them a type, so `no`, `on` and `1` can be words."""
+    text = yaml_text(path)
     try:
-        values = _PlainLoader(path).values()
+        values = _PlainReader(text, path).document()
     except yaml.MarkedYAMLError as error:
-        raise SoundrobotError(f"{path} is not valid YAML: {_syntax_fault(error)}.") from error
+        raise SoundrobotError(f"{path} is not valid YAML: {_syntax_fault(error, text)}.") from error
     if not isinstance(values, dict):
         raise SoundrobotError(f"{path} must hold `key: value` lines.")
     return values
 
 
-def _syntax_fault(error: yaml.MarkedYAMLError) -> str:
+def _syntax_fault(error: yaml.MarkedYAMLError, text: str) -> str:
     steps = ((error.context, error.context_mark), (error.problem, error.problem_mark))
     fault = ", ".join(f"{what} (line {mark.line + 1})" if mark else what for what, mark in steps if what)
-    return f"{fault}. Use spaces, not tabs" if "'\\t'" in fault else fault
+    at_tab = error.problem_mark and text.startswith("\t", error.problem_mark.index)
+    return f"{fault}. Use spaces, not tabs" if at_tab else fault
 
 
-class _PlainLoader(yaml.SafeLoader):
-    """Walks YAML nodes. PyYAML itself would keep only the last of two equal keys, and says nothing."""
+class _PlainReader:
+    """Builds values from libyaml's events. A loader would keep only the last of two equal keys, and set no limits."""
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(yaml_text(path))
+    def __init__(self, text: str, path: Path) -> None:
+        self._events = yaml.parse(text, yaml.CSafeLoader)
         self._path = path
-        self._count = self._depth = 0
+        self._anchored: dict[str, Any] = {}
+        self._values = 0
+        self._characters = 0
 
-    def values(self) -> Any:
-        root = self.get_single_node()
-        return {} if root is None else self._convert(root, 0)
-
-    def compose_node(self, parent: Any, index: Any) -> Any:
-        """Parsing slows with depth, so the limit cannot wait for the whole tree."""
-        self._check_limits(self._depth)
-        self._depth += 1
-        node = super().compose_node(parent, index)
-        self._depth -= 1
-        return node
-
-    def _convert(self, node: yaml.Node, depth: int) -> Any:
-        self._count += 1
-        self._check_limits(depth)  # Aliases make a tree deeper and larger than its text.
-        if isinstance(node, yaml.SequenceNode):
-            return [self._convert(item, depth + 1) for item in node.value]
-        if isinstance(node, yaml.MappingNode):
-            return self._mapping(node, depth)
-        return None if node.tag.endswith(":null") else node.value
-
-    def _mapping(self, node: yaml.MappingNode, depth: int) -> dict[str, Any]:
-        values: dict[str, Any] = {}
-        for key, value in node.value:
-            name = str(key.value)
-            if name in values:
-                raise SoundrobotError(f"{self._path}, line {key.start_mark.line + 1}: '{name}' is given twice.")
-            values[name] = self._convert(value, depth + 1)
+    def document(self) -> Any:
+        starts = (event for event in self._events if isinstance(event, yaml.DocumentStartEvent))
+        values = self._value(next(self._events), 0) if next(starts, None) else {}
+        if second := next(starts, None):
+            raise self._fault(second, "a second document starts, and there may be only one")
         return values
 
-    def _check_limits(self, depth: int) -> None:
+    def _value(self, event: Any, depth: int) -> Any:
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchored:
+                raise self._fault(event, f"*{event.anchor} is not defined above, or is nested in itself")
+            self._count_again(self._anchored[event.anchor], depth)
+            return copy.deepcopy(self._anchored[event.anchor])
+        self._count(getattr(event, "value", ""), depth)
+        value: Any
+        if isinstance(event, yaml.SequenceStartEvent):
+            value = [self._value(item, depth + 1) for item in self._until(yaml.SequenceEndEvent)]
+        elif isinstance(event, yaml.MappingStartEvent):
+            value = self._mapping(depth + 1)
+        else:
+            value = None if event.implicit[0] and event.value in _NULLS else event.value
+        if event.anchor:
+            self._anchored[event.anchor] = value
+        return value
+
+    def _mapping(self, depth: int) -> dict[str, Any]:
+        values: dict[str, Any] = {}
+        for event in self._until(yaml.MappingEndEvent):
+            if isinstance(event, yaml.CollectionStartEvent):
+                raise self._fault(event, "a key must be plain text. Put quotes round text that starts with { or [")
+            key = self._value(event, depth)
+            name = getattr(event, "value", key)
+            if not isinstance(name, str):
+                raise self._fault(event, "a key must be plain text")
+            if name in values:
+                raise self._fault(event, f"'{name}' is given twice")
+            values[name] = self._value(next(self._events), depth)
+        return values
+
+    def _until(self, end: type) -> Iterator[Any]:
+        return itertools.takewhile(lambda event: not isinstance(event, end), self._events)
+
+    def _count_again(self, value: Any, depth: int) -> None:
+        """Aliases make a tree deeper and larger than its text."""
+        self._count(value if isinstance(value, str) else "", depth)
+        if isinstance(value, list | dict):
+            for item in [*value, *value.values()] if isinstance(value, dict) else value:
+                self._count_again(item, depth + 1)
+
+    def _count(self, text: str, depth: int) -> None:
+        self._values += 1
+        self._characters += len(text)
         if depth > MAX_NESTING:
             raise SoundrobotError(f"{self._path} is nested more than {MAX_NESTING} deep.")
-        if self._count > MAX_VALUES:
-            raise SoundrobotError(f"{self._path} has over {MAX_VALUES:,} values.")
+        if self._values > MAX_VALUES:
+            raise SoundrobotError(f"{self._path} has over {MAX_VALUES:,} keys and values.")
+        if self._characters > MAX_EXPANDED_CHARACTERS:
+            raise SoundrobotError(f"{self._path} has over {MAX_EXPANDED_CHARACTERS:,} characters, with its aliases.")
+
+    def _fault(self, event: Any, what: str) -> SoundrobotError:
+        return SoundrobotError(f"{self._path}, line {event.start_mark.line + 1}: {what}.")

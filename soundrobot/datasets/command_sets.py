@@ -7,6 +7,7 @@ from pathlib import Path
 
 from soundrobot.audio.features import LONG_SOUNDS, MfccSettings
 from soundrobot.audio.files import audio_in
+from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.datasets.sound_sets import check_fold, fingerprint, load_sound_set
 from soundrobot.datasets.speech_commands import SpeechCommands
@@ -113,7 +114,7 @@ def load_command_set(name: str, data: Path) -> CommandSet:
 
 
 def _from_a_folder(name: str, data: Path) -> CommandSet:
-    if not Path(name).expanduser().is_dir():
+    if not paths.user_path(name).is_dir():
         raise SoundrobotError(f"Unknown sounds '{name}': give {', '.join(SETS)}, or a folder of four class folders.")
     sounds = load_sound_set(name, data)
     if len(sounds.labels) != len(SETS["things"]):

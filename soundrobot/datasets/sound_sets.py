@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from soundrobot.audio.files import audio_in, open_audio
+from soundrobot.audio.decoding import decode
+from soundrobot.audio.files import audio_in
+from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 
 # A clip's sound can be heard where it comes this near its peak, and through pauses this short.
@@ -84,7 +86,7 @@ def fingerprint(clips: Iterable[tuple[Path, str, int]]) -> str:
 
 def load_sound_set(name: str, data: Path) -> SoundSet:
     """`name` is a set in the data folder, or the path of one. Every file is opened, so that a fault shows at once."""
-    layout, root = _LAYOUTS.get(name.lower().replace("-", "")), Path(name).expanduser()
+    layout, root = _LAYOUTS.get(name.lower().replace("-", "")), paths.user_path(name)
     if layout:
         sounds = _tabled(data / layout.folder, layout)
     elif root.is_dir():
@@ -95,7 +97,7 @@ def load_sound_set(name: str, data: Path) -> SoundSet:
     if len(sounds.labels) < 2:
         raise SoundrobotError(f"'{name}' has {len(sounds.labels)} classes of sound. It takes at least two.")
     for clip in sounds.clips:
-        open_audio(clip.path).close()
+        next(decode(clip.path))
     return sounds
 
 

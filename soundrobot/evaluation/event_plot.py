@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
+from soundrobot.core.outputs import written_whole
 from soundrobot.core.records import AudioBlock, Sound
 from soundrobot.core.types import Array, samples_in
 from soundrobot.evaluation.columns import Columns
@@ -54,7 +55,8 @@ class EventPlot:
         wave.set(ylabel="Waveform", xlim=(0, max(self._wave.duration_s, FRAME_S)))
         classes.set(xlabel="Time (s)", ylabel="Probability, 0 to 1", ylim=(0.8 - rows, 1))
         classes.set_yticks(0.4 - np.arange(rows), self._labels, parse_math=False)
-        figure.savefig(self._path)
+        with written_whole(self._path) as draft:
+            figure.savefig(draft)
 
 
 def _middles_s(columns: Columns, count: int) -> Array:

@@ -7,7 +7,8 @@ from typing import Any, Protocol
 
 from soundrobot.audio.arrays import MicrophoneArray, load_array
 from soundrobot.audio.capture import SoundCard
-from soundrobot.audio.files import file_blocks, open_audio
+from soundrobot.audio.decoding import stated_duration_s
+from soundrobot.audio.files import file_blocks
 from soundrobot.bags import SUFFIXES
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.progress import progress
@@ -62,8 +63,7 @@ def _heard(hearing: Hearing, inputs: Inputs, plot: Path | None, event_plot: Path
 
 
 def _file(path: Path, array: MicrophoneArray | None) -> Iterator[AudioBlock]:
-    with open_audio(path) as file:
-        seconds = file.frames // file.samplerate
+    seconds = int(stated_duration_s(path))
     # On a terminal, the sounds themselves show the progress.
     if seconds > _LONG_FILE_S and not sys.stdout.isatty():
         return progress(file_blocks(path, array), "Listening", seconds + 1)

@@ -9,6 +9,7 @@ from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
 from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.outputs import written_whole
 from soundrobot.core.records import Sound
 from soundrobot.core.types import Array
 from soundrobot.evaluation.columns import Columns
@@ -59,4 +60,5 @@ class MapPlot:
             )
         axes.set(xlabel="Time (s)", ylabel="Bearing in the world (°, left is positive)", yticks=range(-180, 181, 45))
         figure.colorbar(image, label="Probability of each degree")
-        figure.savefig(self._path)
+        with written_whole(self._path) as draft:
+            figure.savefig(draft)

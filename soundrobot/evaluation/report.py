@@ -12,6 +12,7 @@ import numpy as np
 
 from soundrobot.bags.reading import Bag
 from soundrobot.core import paths
+from soundrobot.core.outputs import write_whole
 from soundrobot.core.types import Array
 from soundrobot.evaluation import excerpts, summary
 from soundrobot.evaluation.columns import Columns
@@ -66,7 +67,7 @@ class Report:
                 tasks=summary.describe_tasks(rehearing),
             )
         )
-        path.write_text(page, encoding="utf-8")
+        write_whole(path, page)
 
     def _spectrogram_picture(self) -> str:
         bels = np.log10(self._spectrogram.picture(excerpts.SPECTROGRAM_ROWS) + 1e-14)

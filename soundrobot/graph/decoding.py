@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from soundrobot.audio.files import MAX_CHANNELS
+from soundrobot.audio.decoding import MAX_CHANNELS
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import AudioBlock, JointTargets, Odometry, Scan, Velocity

@@ -13,7 +13,7 @@ from soundrobot.bodies.actuator import MotorSettings
 from soundrobot.bodies.body import load_body
 from soundrobot.core import paths
 from soundrobot.core.records import AudioBlock
-from soundrobot.core.settings import Settings, read_yaml, validate
+from soundrobot.core.settings import Settings, UserPath, read_yaml, validate
 from soundrobot.core.timeouts import Timeouts
 from soundrobot.localization.localizer import LocalizerSettings
 from soundrobot.recognition.recognizer import RecognizerSettings
@@ -43,13 +43,13 @@ class SimSettings(Settings):
     scene: Literal["arena", "open"] | None = Field(default=None, description="By default, open if anyone says `come`")
     seed: NonNegativeInt = 0
     headless: bool = False
-    video: Path | None = None
+    video: UserPath | None = None
     json_lines: bool = False
     room: RoomSettings = RoomSettings()
 
 
 class MicrophoneSettings(Settings):
-    files: tuple[Path, ...] = Field(default=(), description="Play these instead of a sound card")
+    files: tuple[UserPath, ...] = Field(default=(), description="Play these instead of a sound card")
     mono: bool = Field(default=False, description="Record a voice, not the robot's array")
     wait_for_cue: bool = Field(default=False, description="Send each file when its number arrives on `audio/cue`")
     silence_is_muted: bool = Field(default=True, description="A live microphone always has some noise")
@@ -59,7 +59,7 @@ class MicrophoneSettings(Settings):
 
 
 class BagSettings(Settings):
-    path: Path | None = None
+    path: UserPath | None = None
     renamed: tuple[str, ...] = ()  # Each is OURS=THEIRS
     audio_format: str | None = None
 
@@ -70,7 +70,7 @@ class StackSettings(Settings):
     vocabulary: str = "default"
     model: str = "turtlebot"
     device: str | None = None
-    record: Path | None = None
+    record: UserPath | None = None
     microphone: MicrophoneSettings = MicrophoneSettings()
     bag: BagSettings = BagSettings()
     trigger: TriggerSettings = TriggerSettings()

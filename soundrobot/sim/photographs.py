@@ -5,6 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.types import Array
 from soundrobot.sim.textures import TEXTURE_SIZE
@@ -18,7 +19,7 @@ class Photographs:
 
     @classmethod
     def under(cls, folder: Path) -> "Photographs":
-        files = sorted(path for path in folder.expanduser().rglob("[!.]*") if path.suffix.lower() in _SUFFIXES)
+        files = sorted(path for path in paths.user_path(folder).rglob("[!.]*") if path.suffix.lower() in _SUFFIXES)
         if not files:
             raise SoundrobotError(f"There are no images in {folder} to take textures from.")
         if unreadable := [path for path in files if not cv2.haveImageReader(str(path))]:

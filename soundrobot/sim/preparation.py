@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from soundrobot.audio.capture import SoundCard
-from soundrobot.audio.files import file_blocks, open_audio
+from soundrobot.audio.files import file_blocks, read_unresampled
 from soundrobot.bodies.arm import Arm
 from soundrobot.bodies.body import load_body
 from soundrobot.core import paths
@@ -62,7 +62,6 @@ def _clip(say: str) -> Path:
         path = paths.find(say, "word or file", "resource/sounds", ".flac")
     except SoundrobotError as error:
         raise SoundrobotError(f"{error} For another word, give a recording of it.") from error
-    with open_audio(path) as file:
-        if file.frames > LONGEST_CLIP_S * file.samplerate:
-            raise SoundrobotError(f"{path} is too long to say: the limit is {LONGEST_CLIP_S} s.")
+    if read_unresampled(path, LONGEST_CLIP_S) is None:
+        raise SoundrobotError(f"{path} is too long to say: the limit is {LONGEST_CLIP_S} s.")
     return path

@@ -1,19 +1,25 @@
 """A video of a run: the room from above, the robot's own view, and what it heard."""
 
+from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
+import av
 import cv2
 import numpy as np
 
 from soundrobot.bodies.body import TICK_S
 from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.outputs import written_whole
 from soundrobot.core.types import Array
 from soundrobot.sim.stage import Stage
 from soundrobot.sim.world import CAMERA_PIXELS
 
-CODECS = {".mp4": "mp4v", ".avi": "MJPG"}
+CODECS = {".mp4": ("mpeg4", "yuv420p"), ".avi": ("mjpeg", "yuvj420p")}
+_BITS_A_SECOND = 3_000_000
 TICKS_A_FRAME = 2
-_SCENE_PIXELS, _CAPTION_ROWS = (448, 336), 80
+_SCENE_PIXELS = (448, 336)
+_CAPTION_ROWS = 80
 _SIZE = (_SCENE_PIXELS[0] + CAMERA_PIXELS[0], _SCENE_PIXELS[1] + _CAPTION_ROWS)
 
 
@@ -23,12 +29,23 @@ def check_video_name(path: Path) -> None:
 
 
 class Video:
+    """Its file appears when it is closed."""
+
     def __init__(self, path: Path) -> None:
         check_video_name(path)
-        codec = cv2.VideoWriter.fourcc(*CODECS[path.suffix.lower()])
-        self._writer = cv2.VideoWriter(str(path), codec, 1 / (TICKS_A_FRAME * TICK_S), _SIZE)
-        if not self._writer.isOpened():
-            raise SoundrobotError(f"Cannot write the video {path}.")
+        codec, pixel_format = CODECS[path.suffix.lower()]
+        self._closing = ExitStack()
+        draft = self._closing.enter_context(written_whole(path))
+        self._file = self._closing.enter_context(av.open(f"file:{draft}", "w"))
+        encoding: dict[str, Any] = {
+            "width": _SIZE[0],
+            "height": _SIZE[1],
+            "pix_fmt": pixel_format,
+            "bit_rate": _BITS_A_SECOND,
+        }
+        self._stream: Any = self._file.add_stream(codec, round(1 / (TICKS_A_FRAME * TICK_S)), **encoding)
+        self._file.start_encoding()
+        self._writable = True
         self._captions = ["listening"]
 
     def caption(self, text: str) -> None:
@@ -43,10 +60,22 @@ class Video:
         _write(frame, f"{world.now_s:.1f} s", width + 8, 25 + len(inset))
         for line, text in enumerate(self._captions):
             _write(frame, text, 8, height + 20 + 24 * line)
-        self._writer.write(cv2.cvtColor(frame, cv2.COLOR_RGB2BGR))
+        self._encode(av.VideoFrame.from_ndarray(frame, "rgb24"))
 
     def close(self) -> None:
-        self._writer.release()
+        self._encode(None)
+        self._closing.close()
+
+    def _encode(self, frame: av.VideoFrame | None) -> None:
+        """A failure discards the video, and ends it."""
+        if not self._writable:
+            return
+        self._writable = False
+        with self._closing:
+            self._file.mux(self._stream.encode(frame))
+            kept = self._closing.pop_all()
+        self._closing = kept
+        self._writable = frame is not None
 
 
 def _write(frame: Array, text: str, column: int, row: int) -> None:

@@ -1,5 +1,6 @@
 """The optimizer loop that every trainer shares, with checkpoints that survive a kill."""
 
+import io
 import logging
 import math
 import time
@@ -14,6 +15,7 @@ from torch import Tensor, nn
 from torch.utils.tensorboard import SummaryWriter
 
 from soundrobot.core import paths
+from soundrobot.core.outputs import write_whole
 from soundrobot.core.progress import progress
 
 _log = logging.getLogger(__name__)
@@ -30,8 +32,10 @@ def mixed_precision() -> AbstractContextManager[Any]:
 
 
 def save_atomically(state: object, path: Path) -> None:
-    torch.save(state, path.with_suffix(".part"))
-    path.with_suffix(".part").replace(path)
+    # Given a path, torch reports a full disk as a fault of its own.
+    saved = io.BytesIO()
+    torch.save(state, saved)
+    write_whole(path, saved.getvalue())
 
 
 class Optimization:

@@ -12,9 +12,10 @@ import torch
 
 from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.outputs import write_whole, written_whole
 from soundrobot.core.settings import read_yaml, validate
 from soundrobot.datasets.sound_sets import load_sound_set
-from soundrobot.training.export import CARD, Card, was_made_by, write_card
+from soundrobot.training.export import Card, was_made_by, write_card
 
 SOUND_KINDS = ("events", "attentivenet")
 
@@ -56,16 +57,18 @@ def train(
     )
     if was_made_by(out, command):
         return
-    (out / CARD).unlink(missing_ok=True)
-    spent, before_s = work / f"cpu_minutes{f'-{fold}' if fold and kind in SOUND_KINDS else ''}.txt", sum(os.times()[:4])
-    try:
-        card = run(work, out, seed)
-    finally:
-        cpu_minutes = (sum(os.times()[:4]) - before_s) / 60 + (float(spent.read_bytes()) if spent.exists() else 0.0)
-        spent.write_text(str(cpu_minutes), encoding="utf-8")
-    if changes:
-        card = replace(card, summary=f"{card.summary} Its recipe was changed: {json.dumps(changes)}.")
-    write_card(out, card, command, seed, cpu_minutes)
+    spent = work / f"cpu_minutes{f'-{fold}' if fold and kind in SOUND_KINDS else ''}.txt"
+    before_s = sum(os.times()[:4])
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with written_whole(out) as draft:
+        try:
+            card = run(work, draft, seed)
+        finally:
+            cpu_minutes = (sum(os.times()[:4]) - before_s) / 60 + (float(spent.read_bytes()) if spent.exists() else 0.0)
+            write_whole(spent, str(cpu_minutes))
+        if changes:
+            card = replace(card, summary=f"{card.summary} Its recipe was changed: {json.dumps(changes)}.")
+        write_card(draft, card, command, seed, cpu_minutes)
 
 
 def read_recipe(name: str, sounds: str | None = None) -> tuple[dict[str, Any], Path]:
@@ -79,8 +82,8 @@ def work_folder(name: str, sounds: str | None = None) -> Path:
 
 def finished_run(name: str, data: Path | None) -> Path:
     """The folder of a run, or that of a recipe's, which is trained first, with seed 0, if it has not been."""
-    if Path(name).expanduser().is_dir():
-        return Path(name).expanduser()
+    if paths.user_path(name).is_dir():
+        return paths.user_path(name)
     _refuse_circles(name)
     train(name, data, work_folder(name), work_folder(name) / "model", 0)
     return work_folder(name)
@@ -88,7 +91,7 @@ def finished_run(name: str, data: Path | None) -> Path:
 
 def _refuse_circles(name: str) -> None:
     met = []
-    while name and not Path(name).expanduser().is_dir():
+    while name and not paths.user_path(name).is_dir():
         values, path = read_recipe(name)
         if path in met or values.get("kind") != "policy":
             raise SoundrobotError(f"{path} cannot be a base: it is not a policy's recipe, or it starts from itself.")
@@ -140,4 +143,4 @@ def _claim(work: Path, description: str) -> None:
             f"{work} holds a run with another recipe or seed, or other clips, base or format. "
             "Move it away, or train with --work."
         )
-    marker.write_text(description, encoding="utf-8")
+    write_whole(marker, description)

@@ -178,18 +178,47 @@ def test_an_array_with_swapped_channels_mirrors_the_bearings(talk, tmp_path):
     assert found["events"][0]["azimuth_deg"] == pytest.approx(-25, abs=1)
 
 
-def test_pcm_bytes_need_their_format(tmp_path):
-    data = (with_noise(spoken("cone")).repeat(3) * 32767).astype("<i2").view("u1")
-    with Writer(tmp_path / "pcm", version=8) as writer:
+def bag_of_bytes(path, data, bytes_a_second, size=959, keep=lambda _: True):
+    rng = np.random.default_rng(0)
+    with Writer(path, version=8) as writer:
         connection = writer.add_connection("/audio/audio", "audio_common_msgs/msg/AudioData", typestore=TYPES)
-        for first in range(0, len(data), 959):
-            message = TYPES.types[connection.msgtype](data[first : first + 959])
-            writer.write(
-                connection, 10**18 + round(first / 96_000 * 1e9), TYPES.serialize_cdr(message, connection.msgtype)
-            )
-    with pytest.raises(SoundrobotError, match="--audio-format"):
-        evaluate(tmp_path / "pcm")
-    assert heard(evaluate(tmp_path / "pcm", audio_format="48000:1:S16LE")) == ["cone"]
+        for first in filter(lambda first: keep(first // size), range(0, len(data), size)):
+            message = TYPES.types[connection.msgtype](data[first : first + size])
+            time_ns = 10**18 + round((first / bytes_a_second + rng.uniform(0, 0.009)) * 1e9)
+            writer.write(connection, time_ns, TYPES.serialize_cdr(message, connection.msgtype))
+    return path
+
+
+@pytest.fixture(scope="module")
+def pcm():
+    """At 48 kHz."""
+    return (with_noise(spoken(3, "cone", 3)).repeat(3) * 32767).astype("<i2").view("u1")
+
+
+def test_pcm_bytes_need_their_format(tmp_path, pcm):
+    bag = bag_of_bytes(tmp_path / "pcm", pcm, 96_000)
+    with pytest.raises(SoundrobotError, match="--audio-format 48000:1:s16le"):
+        evaluate(bag)
+    assert heard(evaluate(bag, audio_format="48000:1:S16LE")) == ["cone"]
+
+
+@pytest.mark.parametrize("given", ["16000:1:s16le", "44100:1:s16le", "48000:2:s16le", "48000:1:f32le"])
+def test_a_format_that_the_byte_rate_contradicts_is_refused_with_the_likely_one(tmp_path, pcm, given):
+    with pytest.raises(SoundrobotError, match="try `--audio-format 48000:1:s16le"):
+        evaluate(bag_of_bytes(tmp_path / "pcm", pcm, 96_000), audio_format=given)
+
+
+@pytest.mark.parametrize("keep", [lambda number: number % 9, lambda number: not 60 < number < 110])
+def test_lost_messages_do_not_contradict_the_right_format(tmp_path, pcm, keep):
+    bag = bag_of_bytes(tmp_path / "pcm", pcm, 96_000, size=4800, keep=keep)
+    assert evaluate(bag, audio_format="48000:1:s16le").duration_s > 3
+
+
+def test_mp3_bytes_are_refused_even_at_the_formats_own_byte_rate(tmp_path):
+    soundfile.write(tmp_path / "a.mp3", with_noise(spoken("cone")), RATE)
+    bag = bag_of_bytes(tmp_path / "mp3", np.fromfile(tmp_path / "a.mp3", "u1"), 32_000)
+    with pytest.raises(SoundrobotError, match="is MP3"):
+        evaluate(bag, audio_format="16000:1:s16le")
 
 
 def test_every_public_bag_is_read_whole_or_lists_its_topics(data):

@@ -1,11 +1,15 @@
 """Arrays, vocabularies and settings, as people write them."""
 
+import h5py
+import numpy as np
 import pytest
 
-from soundrobot.audio.array_editing import write_values
 from soundrobot.audio.arrays import load_array
+from soundrobot.audio.responses import ArrayResponse
+from soundrobot.checkup.calibrating import write_values
 from soundrobot.core.commands import STOP
 from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.settings import read_yaml
 from soundrobot.recognition.recognizer import Recognizer, RecognizerSettings
 from soundrobot.recognition.vocabulary import load_vocabulary, plain
 from soundrobot.runtime.settings import as_parameters, resolve
@@ -75,7 +79,7 @@ def test_every_vocabulary_can_stop_the_robot(written):
         ("sounds:\n\ta: {words: house}", r"line 2\). Use spaces, not tabs"),
         ("sounds:\n" + "".join(f"  s{number}: {{}}\n" for number in range(501)), "the limit is 500"),
         ("sounds: {a: [", "not valid YAML"),
-        ("sounds: " + "[" * 5000 + "]" * 5000, "nested"),
+        ("sounds: " + "[" * 5000 + "]" * 5000, "nest(ed|ing)"),
         ("sounds: &loop {a: *loop}", "nested"),
         ("", "sounds"),
     ],
@@ -112,3 +116,52 @@ def test_options_override_the_config_file_and_survive_as_ros_parameters(written)
 def test_an_unknown_setting_is_named(written):
     with pytest.raises(SoundrobotError, match=r"trigger\.strat_db: unknown key"):
         resolve(written("trigger: {strat_db: 9}"), {})
+
+
+def test_a_path_in_a_settings_file_may_start_with_a_tilde(written, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    written("record: ~/bag\nmicrophone: {files: [~/a.wav]}\nsim: {video: ~not-a-user.mp4}")
+    settings = resolve("~/file.yaml", {})
+    assert (settings.record, *settings.microphone.files) == (tmp_path / "bag", tmp_path / "a.wav")
+    assert str(settings.sim.video) == "~not-a-user.mp4"
+
+
+NINEFOLD = ", ".join(f"&a{level + 1} [{', '.join([f'*a{level}'] * 9)}]" for level in range(9))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"? [&a0 [x, x, x], {NINEFOLD}]\n: 1", "line 1: a key must be plain text"),
+        ("a: &list [x]\n*list : 1", "line 2: a key must be plain text"),
+        (f"a: [&a0 [x, x, x], {NINEFOLD}]", "over 100,000 keys and values"),
+        (f"a: &long {'x' * 100_000}\nb: [{'*long, ' * 10_000}]", "characters, with its aliases"),
+        ("a: *nothing", "not defined"),
+        ("a: 1\n---\nb: 2", "second document"),
+        ("# " + "x" * 256_000, "256 kB"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_yaml_that_would_grow_without_bound_or_be_misread_is_refused(written, text, cause):
+    with pytest.raises(SoundrobotError, match=cause):
+        read_yaml(written(text))
+
+
+def test_yaml_with_aliases_and_thousands_of_places_is_read(written):
+    places = "".join(f"  - {{in: room {number}, out: {number} 0 90}}\n" for number in range(5000))
+    values = read_yaml(written(f"a: &same {{b: [1, ~, 'null']}}\nc: *same\nplaces:\n{places}"))
+    assert values["c"] == values["a"] == {"b": ["1", None, "null"]}
+    assert values["places"][-1] == {"in": "room 4999", "out": "4999 0 90"}
+
+
+def test_a_measured_head_with_equal_ears_is_named(written, tmp_path):
+    with h5py.File(tmp_path / "flat.sofa", "w") as sofa:
+        sofa.attrs["SOFAConventions"] = np.bytes_("SimpleFreeFieldHRIR")
+        sofa["Data.IR"] = np.random.default_rng(0).normal(size=(8, 1, 64)).repeat(2, axis=1)
+        sofa["Data.SamplingRate"] = [48_000.0]
+        sofa["Data.Delay"] = np.zeros((1, 2))
+        sofa["SourcePosition"] = [[45.0 * step, 0, 1] for step in range(8)]
+        sofa["SourcePosition"].attrs["Type"] = np.bytes_("spherical")
+    array = load_array(written("microphones_m: [[0, 0.1, 0], [0, -0.1, 0]]\nhrir: flat.sofa"))
+    with pytest.raises(SoundrobotError, match=r"flat\.sofa has the same response"):
+        ArrayResponse(array, np.ones(1))

@@ -1,11 +1,10 @@
 """The keys of a policy's recipe. Its stages run in order: vision, imitation, PPO. Each is optional."""
 
-from pathlib import Path
 from typing import Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
-from soundrobot.core.settings import Settings
+from soundrobot.core.settings import Settings, UserPath
 from soundrobot.sim.environment import Rewards
 from soundrobot.training.policy.policy_network import NetworkSettings, PolicyNetwork
 
@@ -66,7 +65,7 @@ class PolicyRecipe(Settings):
     frozen: tuple[Part, ...] = ()
     environments: int = Field(default=8, ge=1, le=256)
     randomize: bool = True
-    textures: Path | None = None
+    textures: UserPath | None = None
     network: NetworkSettings = NetworkSettings()
     losses: Losses = Losses()
     rewards: Rewards = Rewards()

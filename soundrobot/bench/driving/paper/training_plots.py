@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from soundrobot.core.outputs import written_whole
 from soundrobot.core.paths import LOGS
 from soundrobot.core.types import Array
 
@@ -51,5 +52,6 @@ def draw_concepts(concepts: Mapping[str, Array], path: Path) -> None:
 
 
 def _save(figure: Figure, path: Path) -> None:
-    figure.savefig(path, dpi=90)
+    with written_whole(path) as draft:
+        figure.savefig(draft, dpi=90)
     print(f"Drew {path}", file=sys.stderr)
