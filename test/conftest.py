@@ -63,7 +63,8 @@ def interfaces(tmp_path_factory):
     missing = [name for name in ("nav2_msgs", "turtlebot3_msgs") if not importlib.util.find_spec(name)]
     if missing and not (shutil.which("cmake") and importlib.util.find_spec("ament_package")):
         pytest.skip("needs nav2_msgs and turtlebot3_msgs, or cmake and the `rosidl` extra to build stand-ins")
-    folder, source = tmp_path_factory.mktemp("interfaces"), Path(__file__).with_name("interfaces")
+    folder = tmp_path_factory.mktemp("interfaces")
+    source = Path(__file__).with_name("interfaces")
 
     def extended(**paths):
         return {name: os.pathsep.join(filter(None, [str(path), os.getenv(name)])) for name, path in paths.items()}

@@ -13,7 +13,8 @@ from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.settings import Description, load
 from soundrobot.core.types import Array
 
-_WIDEST_M, _CLOSEST_M = 1.5, 0.005
+_WIDEST_M = 1.5
+_CLOSEST_M = 0.005
 _STRAIGHT_WITHIN_M = 0.002
 
 

@@ -28,7 +28,8 @@ class SoundCard:
     """`device` is a number or part of a name. None is the system's default; a missing one is never replaced."""
 
     def __init__(self, device: str | None, array: MicrophoneArray | None) -> None:
-        self._portaudio, self._array = _sounddevice(), array
+        self._portaudio = _sounddevice()
+        self._array = array
         self._device = self._find(device)
         self.name = f"the microphone '{self._device['name']}'"
         if array:
@@ -47,7 +48,8 @@ class SoundCard:
 
     def blocks(self, clock: Callable[[], float]) -> Iterator[AudioBlock]:
         resampler = soxr.ResampleStream(self._rate_hz, SAMPLE_RATE, self._channels)
-        frames, start_s = round(CHUNK_S * self._rate_hz), None
+        frames = round(CHUNK_S * self._rate_hz)
+        start_s = None
         try:
             with self._portaudio.InputStream(
                 self._rate_hz, frames, self._device["index"], self._channels, latency=0.1

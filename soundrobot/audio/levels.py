@@ -81,7 +81,8 @@ class Meter:
             return {}
         powers, clipped = np.array(self._blocks.copy()).swapaxes(0, 1)
         levels_db = 10 * np.log10(powers + 10 ** (_SILENCE_DB / 10))
-        level_db, floor_db = levels_db[-blocks:].max(axis=0), np.sort(levels_db, axis=0)[len(levels_db) // 4]
+        level_db = levels_db[-blocks:].max(axis=0)
+        floor_db = np.sort(levels_db, axis=0)[len(levels_db) // 4]
         return {
             "level_db": level_db.round().tolist(),
             "noise_floor_db": floor_db.round().tolist(),

@@ -25,7 +25,8 @@ _LONGEST_FILLED_GAP_S = 600
 
 def continuous_audio(bag: Bag) -> Iterator[Array]:
     """Lost audio becomes silence, so that a time in the file is the same time in the bag."""
-    expected_s, channels = bag.first_block.start_s, bag.first_block.samples.shape[1]
+    expected_s = bag.first_block.start_s
+    channels = bag.first_block.samples.shape[1]
     for block in bag.audio():
         gap_s = block.start_s - expected_s
         if block.samples.shape[1] != channels:

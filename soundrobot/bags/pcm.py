@@ -134,7 +134,8 @@ class PcmDecoder:
     """The messages have no capture time, so samples are counted from the first one's arrival."""
 
     def __init__(self, pcm: PcmFormat) -> None:
-        self._pcm, self._resampler = pcm, soxr.ResampleStream(pcm.rate_hz, SAMPLE_RATE, pcm.channels)
+        self._pcm = pcm
+        self._resampler = soxr.ResampleStream(pcm.rate_hz, SAMPLE_RATE, pcm.channels)
         self._left_over = b""
         self._next_s = self._on_time_s = -np.inf
 
@@ -142,7 +143,8 @@ class PcmDecoder:
         kind, full_scale = _SAMPLES[self._pcm.sample]
         data = self._left_over + _bytes_of(message)
         whole = len(data) - len(data) % self._pcm.frame_bytes
-        captured, self._left_over = np.frombuffer(data[:whole], kind).reshape(-1, self._pcm.channels), data[whole:]
+        captured = np.frombuffer(data[:whole], kind).reshape(-1, self._pcm.channels)
+        self._left_over = data[whole:]
         began_s = arrived_s - len(captured) / self._pcm.rate_hz
         samples = self._resampler.resample_chunk(np.nan_to_num(captured.astype(np.float32) / full_scale))
         late_s = began_s - self._next_s - self._resampler.delay() / SAMPLE_RATE

@@ -49,7 +49,8 @@ class Bag:
 
     def with_audio(self, *others: Topic) -> Iterator[tuple[Topic, Stored, AudioBlock | None]]:
         """Audio comes decoded. What is malformed or missing in it is noted as a loss."""
-        decoder, expected_s = PcmDecoder(self._pcm) if self._pcm else None, None
+        decoder = PcmDecoder(self._pcm) if self._pcm else None
+        expected_s = None
         for topic, stored in self.read(topics.AUDIO, *others):
             if topic != topics.AUDIO:
                 yield topic, stored, None

@@ -60,7 +60,9 @@ def for_array(block: AudioBlock, array: MicrophoneArray | None, bag: Bag) -> Aud
 
 def hearing_inputs(bag: Bag, settings: StackSettings) -> Iterator[AudioBlock | Odometry | Prior]:
     """Stamped from the first audio sample."""
-    body, array, origin_s = wiring(settings), rerun_array(bag, settings), bag.first_block.start_s
+    body = wiring(settings)
+    array = rerun_array(bag, settings)
+    origin_s = bag.first_block.start_s
     for topic, stored, block in bag.with_audio(body.state, topics.PRIOR):
         if block:
             yield replace(for_array(block, array, bag), start_s=block.start_s - origin_s)

@@ -14,7 +14,9 @@ import zstandard
 from soundrobot.bags.sqlite_pages import message_rows
 
 _MCAP_MAGIC = b"\x89MCAP0\r\n"
-_MCAP_CHUNK, _MCAP_DATA_END, _MCAP_FOOTER = 0x06, 0x0F, 0x02
+_MCAP_CHUNK = 0x06
+_MCAP_DATA_END = 0x0F
+_MCAP_FOOTER = 0x02
 _LARGEST_RECORD_BYTES = 2**30
 _SQLITE_TABLES = ("schema", "topics", "message_definitions", "messages")
 
@@ -51,9 +53,11 @@ def _salvage_mcap(storage: Path, repaired: Path) -> None:
         kind, rest = _copy_records(source, target)
         if kind == _MCAP_CHUNK and len(rest) > 32:
             (name_length,) = struct.unpack_from("<I", rest, 28)
-            compression, records = rest[32 : 32 + name_length], io.BytesIO(rest[40 + name_length :])
+            compression = rest[32 : 32 + name_length]
+            records = io.BytesIO(rest[40 + name_length :])
             if compression == b"zstd":
-                packed, records = records, io.BytesIO()
+                packed = records
+                records = io.BytesIO()
                 unpack(packed, records)
                 records.seek(0)
             if compression in (b"", b"zstd"):

@@ -37,7 +37,8 @@ def _cell(database: mmap.mmap, page: bytes, at: int) -> tuple[int, bytes]:
     least = (size - 12) * 32 // 255 - 23
     local = least + (length - least) % (size - 4)
     local = local if local <= size - 35 else least
-    record, (overflow,) = bytearray(page[at : at + local]), struct.unpack_from(">I", page, at + local)
+    record = bytearray(page[at : at + local])
+    (overflow,) = struct.unpack_from(">I", page, at + local)
     while len(record) < length:
         if not 1 < overflow <= len(database) // size or length > len(database):
             raise ValueError("the rest of the row is lost")
@@ -65,5 +66,6 @@ def _message(record: bytes) -> tuple[int, int, bytes]:
 def _varint(data: bytes, at: int) -> tuple[int, int]:
     value = 0
     while data[at] & 0x80:
-        value, at = value << 7 | data[at] & 0x7F, at + 1
+        value = value << 7 | data[at] & 0x7F
+        at = at + 1
     return value << 7 | data[at], at + 1

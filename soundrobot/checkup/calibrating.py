@@ -26,7 +26,8 @@ _RECORDING_S = 4.0
 
 def calibrate_array(name: str, front: Path | None, left: Path | None, device: str | None) -> str:
     """Returns what it found, for the user. A shipped array is copied to the working folder, and never changed."""
-    source, array = paths.find(name, "array", "config/arrays", ".yaml"), load_array(name)
+    source = paths.find(name, "array", "config/arrays", ".yaml")
+    array = load_array(name)
     target = Path(f"my_{source.name}") if source.is_relative_to(paths.shipped_root() / "config") else source
     if target != source and target.exists():
         raise SoundrobotError(f"{target} exists. To calibrate it again, give `--array {target}`.")

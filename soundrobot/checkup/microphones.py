@@ -16,7 +16,9 @@ from soundrobot.runtime.equipment import mounted_array
 from soundrobot.runtime.settings import StackSettings
 
 LISTEN_S = 3.0
-_MUTED_DB, _LOUD_FLOOR_DB, _CLIPPING_PERCENT = -130, -25, 0.1
+_MUTED_DB = -130
+_LOUD_FLOOR_DB = -25
+_CLIPPING_PERCENT = 0.1
 _READINGS = ("level_db", "noise_floor_db", "clipped_percent", "over_trigger")
 _GAIN = "in `alsamixer` (F6 for the card, F4 for capture)"
 

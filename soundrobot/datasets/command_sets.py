@@ -27,7 +27,8 @@ _PITCHES = {"C4": 60, "D4": 62, "E4": 64, "F4": 65}
 _URBAN = tuple(name for (name,) in SETS["urban"])
 _FOLDS_OF_NOTES = 3
 # Speech Commands has one official split, which holds in every fold.
-_ALWAYS_TRAINS, _ALWAYS_TESTS = -1, 0
+_ALWAYS_TRAINS = -1
+_ALWAYS_TESTS = 0
 _CREDITS = {
     "words": "Speech Commands (Warden, CC BY 4.0)",
     "notes": "NSynth (Engel et al., CC BY 4.0)",

@@ -12,7 +12,8 @@ from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 
 # A clip's sound can be heard where it comes this near its peak, and through pauses this short.
-AUDIBLE_DB, LONGEST_PAUSE_S = 25.0, 1.0
+AUDIBLE_DB = 25.0
+LONGEST_PAUSE_S = 1.0
 _FOLDS_OF_A_FOLDER = 5
 # A vocabulary may have the word "dog" too.
 _RENAMED = {"dog": "dog_bark"}
@@ -86,7 +87,8 @@ def fingerprint(clips: Iterable[tuple[Path, str, int]]) -> str:
 
 def load_sound_set(name: str, data: Path) -> SoundSet:
     """`name` is a set in the data folder, or the path of one. Every file is opened, so that a fault shows at once."""
-    layout, root = _LAYOUTS.get(name.lower().replace("-", "")), paths.user_path(name)
+    layout = _LAYOUTS.get(name.lower().replace("-", ""))
+    root = paths.user_path(name)
     if layout:
         sounds = _tabled(data / layout.folder, layout)
     elif root.is_dir():

@@ -9,7 +9,8 @@ class Columns:
     """When it is full, each two columns merge into their maximum."""
 
     def __init__(self, column_s: float, most: int) -> None:
-        self.column_s, self._most = column_s, most
+        self.column_s = column_s
+        self._most = most
         self._columns: list[Array] = []
 
     @property

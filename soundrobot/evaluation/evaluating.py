@@ -47,7 +47,8 @@ class Evaluation:
         name = path.resolve().name if path.is_dir() else path.stem
         beside = (path.resolve().parent / f"{name}{suffix}" for suffix in (".csv", ".txt"))
         labels = labels or next((file for file in beside if file.is_file()), None)
-        settings, truths = rerun_settings(bag, self.config, self.overrides), read_labels(labels) if labels else None
+        settings = rerun_settings(bag, self.config, self.overrides)
+        truths = read_labels(labels) if labels else None
         report = None
         if report_path:
             from soundrobot.evaluation.report import Report  # Slow to import.

@@ -15,14 +15,18 @@ from soundrobot.evaluation.map_plot import check_plot_name
 from soundrobot.recognition.sounds.event_model import FRAME_S
 from soundrobot.recognition.sounds.marking import Frame
 
-_MOST_COLUMNS, _MOST_MARKS, _WAVE_COLUMN_S = 2400, 200, 0.01
+_MOST_COLUMNS = 2400
+_MOST_MARKS = 200
+_WAVE_COLUMN_S = 0.01
 
 
 class EventPlot:
     def __init__(self, path: Path, labels: Sequence[str]) -> None:
         check_plot_name(path)
-        self._path, self._labels = path, list(labels)
-        self._wave, self._activations = Columns(_WAVE_COLUMN_S, _MOST_COLUMNS), Columns(FRAME_S, _MOST_COLUMNS)
+        self._path = path
+        self._labels = list(labels)
+        self._wave = Columns(_WAVE_COLUMN_S, _MOST_COLUMNS)
+        self._activations = Columns(FRAME_S, _MOST_COLUMNS)
         self._marks: list[Sound] = []
 
     def add_audio(self, block: AudioBlock) -> None:

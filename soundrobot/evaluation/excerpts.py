@@ -20,15 +20,18 @@ from soundrobot.graph.pictures import picture_from
 from soundrobot.scoring.matching import Timed
 
 SPECTROGRAM_ROWS = 129
-_CONTEXT_S, _LONGEST_CLIP_S = 0.3, 6.0
+_CONTEXT_S = 0.3
+_LONGEST_CLIP_S = 6.0
 _FRAME_WIDTH = 192
 
 
 def clips(bag: Bag, spans: Sequence[Timed], spectrogram: Columns) -> dict[int, bytes]:
     """Ogg Opus, by each span's place in `spans`. Fills `spectrogram` on the way."""
     waiting = deque(sorted((_clip_bounds(span), number) for number, span in enumerate(spans)))
-    framer, encoded = Framer(2 * (SPECTROGRAM_ROWS - 1), 5), {}
-    held, held_from = np.zeros(0, np.float32), 0
+    framer = Framer(2 * (SPECTROGRAM_ROWS - 1), 5)
+    encoded = {}
+    held = np.zeros(0, np.float32)
+    held_from = 0
     for samples in continuous_audio(bag):
         for chunk in framer.push(AudioBlock(samples, (held_from + len(held)) / SAMPLE_RATE)):
             for frame, power in enumerate(chunk.power):
@@ -38,7 +41,8 @@ def clips(bag: Bag, spans: Sequence[Timed], spectrogram: Columns) -> dict[int, b
             (first, last), number = waiting.popleft()
             encoded[number] = _opus(held[first - held_from : last - held_from])
         dropped = min(len(held), waiting[0][0][0] - held_from if waiting else len(held))
-        held, held_from = held[dropped:], held_from + dropped
+        held = held[dropped:]
+        held_from = held_from + dropped
     return encoded | {
         number: _opus(held[first - held_from : last - held_from])
         for (first, last), number in waiting

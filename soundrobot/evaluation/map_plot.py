@@ -15,7 +15,8 @@ from soundrobot.core.types import Array
 from soundrobot.evaluation.columns import Columns
 from soundrobot.graph.checks import check_writable
 
-_MOST_COLUMNS, _MOST_MARKS = 2400, 200
+_MOST_COLUMNS = 2400
+_MOST_MARKS = 200
 
 
 def check_plot_name(path: Path) -> None:

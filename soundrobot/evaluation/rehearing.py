@@ -25,7 +25,8 @@ from soundrobot.scoring.outcomes import Score
 Verdict = Literal["right", "missed", "false", "confused", "ignored", "unscored"]
 _Commands = dict[str, Command | None]
 _Timed = TypeVar("_Timed", Sound, Truth)
-_SAME_TIME_S, _SAME_BEARING_RAD = 0.051, math.radians(1)
+_SAME_TIME_S = 0.051
+_SAME_BEARING_RAD = math.radians(1)
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,8 @@ def rehear(
     on_mapped: Callable[[float, Array], None] | None = None,
 ) -> Rehearing:
     """Without `labels`, it scores against the simulator's ground truth, if the bag has that."""
-    hearing, origin_s = Hearing(settings, rerun_array(bag, settings)), bag.first_block.start_s
+    hearing = Hearing(settings, rerun_array(bag, settings))
+    origin_s = bag.first_block.start_s
     if hearing.localizer:
         hearing.localizer.on_mapped = on_mapped
     decided_s = {}

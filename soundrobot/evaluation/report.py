@@ -21,14 +21,17 @@ from soundrobot.graph import topics
 from soundrobot.graph.decoding import odometry_from
 from soundrobot.scoring.outcomes import GroundTruth
 
-_MOST_COLUMNS, _PIXELS_A_SECOND, _WIDEST_PIXELS = 16_000, 50, 60_000
+_MOST_COLUMNS = 16_000
+_PIXELS_A_SECOND = 50
+_WIDEST_PIXELS = 60_000
 MOST_EXCERPTS = 600
 _PATH_STEP_M = 0.02
 
 
 class Report:
     def __init__(self) -> None:
-        self._map, self._spectrogram = Columns(0.1, _MOST_COLUMNS // 4), Columns(0.01, _MOST_COLUMNS)
+        self._map = Columns(0.1, _MOST_COLUMNS // 4)
+        self._spectrogram = Columns(0.01, _MOST_COLUMNS)
 
     def add_map(self, time_s: float, posterior: Array) -> None:
         self._map.add(time_s, posterior.astype(np.float32))
@@ -40,13 +43,16 @@ class Report:
             key=lambda each: (each.verdict not in ("missed", "false", "confused"), not each.span.label),
         )
         chosen = by_interest[:MOST_EXCERPTS]
-        spans, place = [moment.span for moment in chosen], {id(moment): number for number, moment in enumerate(chosen)}
-        clips, frames = excerpts.clips(bag, spans, self._spectrogram), excerpts.frames(bag, spans)
+        spans = [moment.span for moment in chosen]
+        place = {id(moment): number for number, moment in enumerate(chosen)}
+        clips = excerpts.clips(bag, spans, self._spectrogram)
+        frames = excerpts.frames(bag, spans)
         events = [
             _event(each, clips.get(place.get(id(each), -1)), frames.get(place.get(id(each), -1)))
             for each in rehearing.moments
         ]
-        duration_s, found = max(rehearing.duration_s, 0.1), summary.figures([rehearing])
+        duration_s = max(rehearing.duration_s, 0.1)
+        found = summary.figures([rehearing])
         template = (paths.shipped_root() / "resource" / "report.html").read_text(encoding="utf-8")
         page = (
             jinja2.Environment(autoescape=True)
@@ -136,7 +142,8 @@ def _floor_plan(bag: Bag) -> dict[str, Any] | None:
     if not path:
         return None
     points = np.array([*path, *marks.values()])
-    low, high = complex(points.real.min(), points.imag.min()), complex(points.real.max(), points.imag.max())
+    low = complex(points.real.min(), points.imag.min())
+    high = complex(points.real.max(), points.imag.max())
     size_m = 1.3 * max((high - low).real, (high - low).imag, 1.0)
 
     def drawn(point: complex) -> tuple[float, float]:

@@ -33,7 +33,8 @@ class Limits:
 
     def broken_by(self, rehearings: list[Rehearing]) -> list[str]:
         """What could not be measured breaks its limit, or a lost label file or half a bag would pass."""
-        found, limits = figures(rehearings), {name: limit for name, limit in asdict(self).items() if limit is not None}
+        found = figures(rehearings)
+        limits = {name: limit for name, limit in asdict(self).items() if limit is not None}
         broken = [f"{each.path} is not whole" for each in rehearings if limits and not each.whole]
         for name, limit in limits.items():
             if found[name] is None:

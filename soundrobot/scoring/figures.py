@@ -33,7 +33,8 @@ class Figure:
 def rate(name: str, outcomes: Iterable[bool]) -> Figure:
     """In percent, with Wilson's interval."""
     results = list(outcomes)
-    count, share = len(results), sum(results) / len(results)
+    count = len(results)
+    share = sum(results) / len(results)
     centre = share + _Z**2 / (2 * count)
     spread = _Z * math.sqrt(share * (1 - share) / count + _Z**2 / (4 * count**2))
     scale = 100 / (1 + _Z**2 / count)

@@ -34,7 +34,8 @@ class Confusion:
 
 def frame_figures(name: str, true: Array, marked: Array) -> Iterator[Figure]:
     """Each is (scene, frame) of class numbers. A positive is a frame with any event, whatever its class."""
-    is_true, is_marked = true != NOTHING, marked != NOTHING
+    is_true = true != NOTHING
+    is_marked = marked != NOTHING
     everything = np.ones_like(is_true)
     shares = {
         "precision": (is_true & is_marked, is_marked),

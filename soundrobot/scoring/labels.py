@@ -70,13 +70,16 @@ def _column_name(cell: str) -> str:
 
 
 def _truths(table: list[list[str]], first_line: int, columns: list[int], path: Path) -> list[Truth]:
-    truths, width = [], max(len(table[first_line - 1]) if first_line else 0, len(columns))
+    truths = []
+    width = max(len(table[first_line - 1]) if first_line else 0, len(columns))
     for line, row in enumerate(table[first_line:], first_line + 1):
         # Audacity adds a line that starts with a backslash for a label's frequencies.
         if not "".join(row).strip() or row[0].startswith(("\\", "# ")):
             continue
         start, end, label, azimuth = [*(row[column].strip() if column < len(row) else "" for column in columns), ""][:4]
-        start_s, end_s, azimuth_deg = _number(start), _number(end), _number(azimuth.removesuffix("°"))
+        start_s = _number(start)
+        end_s = _number(end)
+        azimuth_deg = _number(azimuth.removesuffix("°"))
         if start_s is None or end_s is None or end_s < start_s:
             raise SoundrobotError(f"{path}, line {line}: '{start}' to '{end}' is not a start and an end in seconds.")
         if label.isdecimal() and start.isdecimal() and "".join(row[width:]).strip():

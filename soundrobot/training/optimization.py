@@ -19,7 +19,8 @@ from soundrobot.core.outputs import write_whole
 from soundrobot.core.progress import progress
 
 _log = logging.getLogger(__name__)
-_CHECKPOINT_EVERY_S, _POINTS_A_CURVE = 60.0, 200
+_CHECKPOINT_EVERY_S = 60.0
+_POINTS_A_CURVE = 200
 
 
 def best_device() -> torch.device:
@@ -54,7 +55,10 @@ class Optimization:
         sgd_drops: tuple[float, ...] = (),
         largest_gradient: float = 2.0,
     ) -> None:
-        self._model, self._steps, self._checkpoint, self._sgd_drops = model, steps, checkpoint, sgd_drops
+        self._model = model
+        self._steps = steps
+        self._checkpoint = checkpoint
+        self._sgd_drops = sgd_drops
         self._largest_gradient = largest_gradient
         self._rates = [rate for _, rate in rates]
         groups = [{"params": [weight for weight in part.parameters() if weight.requires_grad]} for part, _ in rates]
@@ -77,7 +81,8 @@ class Optimization:
         return self.step >= self._steps
 
     def __iter__(self) -> Iterator[int]:
-        saved_s, name = time.monotonic(), self._checkpoint.stem
+        saved_s = time.monotonic()
+        name = self._checkpoint.stem
         if self.finished:
             return
         # What a killed run logged after its last checkpoint is dropped.

@@ -124,7 +124,8 @@ def test_a_played_file_is_padded_at_its_own_dc_offset():
 
 
 def test_the_meter_tells_the_channels_apart():
-    meter, noise = Meter(7.0), np.random.default_rng(0).normal(0, 0.001, (40, 800, 3))
+    meter = Meter(7.0)
+    noise = np.random.default_rng(0).normal(0, 0.001, (40, 800, 3))
     noise[:, :, 2] = 0.25
     noise[-1, :, 0] = np.resize([1, -1], 800)
     for block in noise:

@@ -32,7 +32,8 @@ TYPES.register(get_types_from_msg("uint8[] data", "audio_common_msgs/msg/AudioDa
 @pytest.fixture(scope="module")
 def talk(tmp_path_factory):
     """House at 1.2 s, dog at 3.7 s and tree at 6.2 s, from 25° left."""
-    folder, array = tmp_path_factory.mktemp("talk"), load_array("stereo")
+    folder = tmp_path_factory.mktemp("talk")
+    array = load_array("stereo")
     scene = with_noise(from_direction(spoken("house", 2, "dog", 2, "tree", 3), array.microphones_m, 25))
     soundfile.write(folder / "talk.wav", scene, RATE, "PCM_16")
     import_audio(folder / "talk.wav", folder / "talk", array)

@@ -39,7 +39,9 @@ def sound(kind):
     return file.getvalue()
 
 
-WAV, FLAC, OGG = sound("WAV"), sound("FLAC"), sound("OGG")
+WAV = sound("WAV")
+FLAC = sound("FLAC")
+OGG = sound("OGG")
 ESC = "ESC-50-33c8ce9eb2cf0b1c2f8bcf322eb349b6be34dbb6"
 CONTENTS = {
     "speech_commands": {
@@ -92,7 +94,8 @@ def packed(file_name, contents):
             for name, content in contents.items():
                 member = tarfile.TarInfo(name)
                 if isinstance(content, str):
-                    member.type, member.linkname = tarfile.SYMTYPE, content
+                    member.type = tarfile.SYMTYPE
+                    member.linkname = content
                     tar.addfile(member)
                 else:
                     member.size = len(content)
@@ -122,7 +125,10 @@ class Server(HTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.files, self.asked, self.breaks_after, self.meanwhile = {}, [], None, lambda: None
+        self.files = {}
+        self.asked = []
+        self.breaks_after = None
+        self.meanwhile = lambda: None
 
     def publish(self, name, contents):
         release = RELEASES[name]

@@ -20,7 +20,8 @@ from soundrobot.scoring.figures import Figure
 from soundrobot.scoring.frames import NOTHING, Confusion, confusion, event_f1, frame_figures
 from soundrobot.scoring.labels import Truth
 
-_PAPER_SCENES, _AUDIBLE_SCENES = 1600, 800
+_PAPER_SCENES = 1600
+_AUDIBLE_SCENES = 800
 _LEVELS_DB = (10, 20, 0)
 _MIDDLES_S = np.arange(FRAME_S / 2, SCENE_S, FRAME_S)
 _RULES = ("our rule", "the paper's filter")

@@ -28,7 +28,8 @@ from soundrobot.scoring.labels import Truth
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    recognizer, rng = load_recognizer(run.settings), run.rng()
+    recognizer = load_recognizer(run.settings)
+    rng = run.rng()
     if not recognizer.everyday:
         raise SoundrobotError("`recognizer.events.enabled` is false, so there is nothing to measure.")
 

@@ -22,7 +22,8 @@ def fold_models(run: Run) -> list[Fold]:
     values, path = read_recipe(run.recipe, run.sounds)
     if values.get("kind") not in SOUND_KINDS:
         raise SoundrobotError(f"{path} is not a recipe for everyday sounds.")
-    sounds, work = load_sound_set(values.get("sounds", "esc10"), run.data), work_folder(run.recipe, run.sounds)
+    sounds = load_sound_set(values.get("sounds", "esc10"), run.data)
+    work = work_folder(run.recipe, run.sounds)
     folds = []
     for number in sounds.folds:
         train(run.recipe, run.data, work, work / f"fold-{number}", run.seed, run.sounds, number)

@@ -4,7 +4,8 @@ import numpy as np
 
 from soundrobot.core.types import Array
 
-_NEIGHBOURHOOD, _FEWEST_OTHERS = 10, 2
+_NEIGHBOURHOOD = 10
+_FEWEST_OTHERS = 2
 
 
 def paper_marks(activations: Array, threshold: float) -> Array:

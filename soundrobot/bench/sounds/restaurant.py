@@ -14,7 +14,9 @@ from soundrobot.datasets.sound_sets import AUDIBLE_DB, LONGEST_PAUSE_S, Clip
 from soundrobot.scoring.labels import Truth
 
 SCENE_S = 8.0
-_PAPER_EVENT, _SHORTEST, _LONGEST = samples_in(2.5), samples_in(0.5), samples_in(4.0)
+_PAPER_EVENT = samples_in(2.5)
+_SHORTEST = samples_in(0.5)
+_LONGEST = samples_in(4.0)
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,8 @@ class Restaurant:
             clip, label = self._clips[rng.integers(len(self._clips))]
             faintest = frame_powers(clip).max() * 10 ** (-AUDIBLE_DB / 10)
             spans = audible_spans(clip, faintest, LONGEST_PAUSE_S)
-            sound, length = clip[spans[rng.integers(len(spans))]], int(rng.integers(_SHORTEST, _LONGEST))
+            sound = clip[spans[rng.integers(len(spans))]]
+            length = int(rng.integers(_SHORTEST, _LONGEST))
             crop = sound[rng.integers(max(0, len(sound) - length) + 1) :][:length]
             heard = audible_spans(crop, faintest, LONGEST_PAUSE_S)
             if heard and heard[0].stop - heard[0].start >= _SHORTEST:
@@ -53,11 +56,14 @@ class Restaurant:
         return self._mixed(crops, snr_db, rng)
 
     def _mixed(self, crops: list[tuple[Array, str]], snr_db: float, rng: np.random.Generator) -> Scene:
-        samples, truths, used = excerpt(self._noise, samples_in(SCENE_S), rng).copy(), [], 0
+        samples = excerpt(self._noise, samples_in(SCENE_S), rng).copy()
+        truths = []
+        used = 0
         level = rms(samples) * 10 ** (snr_db / 20)
         spare = len(samples) - sum(len(crop) for crop, _ in crops)
         for (crop, label), before in zip(crops, np.sort(rng.integers(spare + 1, size=2)).tolist(), strict=True):
-            first, used = before + used, used + len(crop)
+            first = before + used
+            used = used + len(crop)
             samples[first : first + len(crop)] += crop * np.float32(level / rms(crop))
             truths.append(Truth(first / SAMPLE_RATE, (first + len(crop)) / SAMPLE_RATE, label))
         return Scene(samples, truths)

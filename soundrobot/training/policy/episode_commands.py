@@ -40,14 +40,17 @@ class SoundCommands(EpisodeCommands):
     """Recordings are few, so each call is varied. That is done on spectrograms, where it costs almost nothing."""
 
     def __init__(self, sounds: CommandSet, fold: int, batch_size: int, rng: np.random.Generator) -> None:
-        self._sounds, self._batch_size, self._rng = sounds, batch_size, rng
+        self._sounds = sounds
+        self._batch_size = batch_size
+        self._rng = rng
         self._mels: dict[str, list[Array]] = {name: [] for name in sounds.targets}
         for each in progress(sounds.transposed(sounds.training(fold)), "Reading sounds"):
             clip = soxr.resample(read_mono(each.path), SAMPLE_RATE * each.speed, SAMPLE_RATE)
             self._mels[each.name].append(log_mel(clip, sounds.features))
 
     def call(self, targets: Tensor) -> Tensor:
-        rng, names = self._rng, self._sounds.names
+        rng = self._rng
+        names = self._sounds.names
         choices = [self._mels[names[target][rng.integers(len(names[target]))]] for target in targets.tolist()]
         calls = [cepstra(self._varied(mels[rng.integers(len(mels))]), self._sounds.features.frames) for mels in choices]
         return torch.from_numpy(np.stack(calls)).to(targets.device)
@@ -66,7 +69,8 @@ class SoundCommands(EpisodeCommands):
         )
 
     def _varied(self, mel: Array) -> Array:
-        rng, features = self._rng, self._sounds.features
+        rng = self._rng
+        features = self._sounds.features
         power = 10 ** (self._warped(self._cut(mel)) * np.float32(DB_A_UNIT / 10))
         bands, frames = power.shape
         if rng.random() < 0.5:
@@ -86,7 +90,8 @@ class SoundCommands(EpisodeCommands):
 
     def _cut(self, mel: Array) -> Array:
         """One of its louder stretches, with more or less of the quiet at each end."""
-        rng, frames = self._rng, self._sounds.features.frames
+        rng = self._rng
+        frames = self._sounds.features.frames
         weights = loudness_of_stretches(mel, frames) ** 4
         mel = mel[:, rng.choice(len(weights), p=weights / weights.sum()) :][:, :frames]
         loud = np.flatnonzero(mel.max(axis=0) > mel.max() - 30 / DB_A_UNIT)
@@ -103,7 +108,8 @@ class SoundCommands(EpisodeCommands):
         return _sampled(stretched, np.minimum(np.arange(bands) / higher, bands - 1))
 
     def _reverberant(self, power: Array) -> Array:
-        rng, frame_s = self._rng, self._sounds.features.hop_samples / SAMPLE_RATE
+        rng = self._rng
+        frame_s = self._sounds.features.hop_samples / SAMPLE_RATE
         lags = np.arange(power.shape[1]) - np.arange(power.shape[1])[:, None]
         tails = (lags > 0) * 10 ** (-6 * np.abs(lags) * frame_s / rng.uniform(0.15, 0.7))
         reverberant: Array = power + power @ tails * 10 ** (rng.uniform(-12, 6) / 10) / max(tails[0].sum(), 1e-3)
@@ -116,6 +122,7 @@ class SoundCommands(EpisodeCommands):
 
 
 def _sampled(rows: Array, places: Array) -> Array:
-    below, part = places.astype(int), (places % 1)[:, None]
+    below = places.astype(int)
+    part = (places % 1)[:, None]
     sampled: Array = rows[below] * (1 - part) + rows[np.minimum(below + 1, len(rows) - 1)] * part
     return sampled

@@ -27,12 +27,16 @@ class Imitation:
     def __init__(
         self, network: PolicyNetwork, caller: EpisodeCommands, recipe: PolicyRecipe, stage: ImitationRecipe
     ) -> None:
-        self._network, self._caller, self._recipe, self._stage = network, caller, recipe, stage
+        self._network = network
+        self._caller = caller
+        self._recipe = recipe
+        self._stage = stage
         self._learners = nn.ModuleList(part for part in (network.controller, network.sound) if part)
 
     def fit(self, inherited: list[Path], work: Path, seed: int) -> list[Path]:
         """Gives the files of all its lessons."""
-        stage, files = self._stage, list(inherited)
+        stage = self._stage
+        files = list(inherited)
         steps = stage.rounds * stage.updates_a_round
         optimization = Optimization(
             self._learners, [(self._learners, stage.learning_rate)], steps, work / "imitation.pt"
@@ -52,13 +56,15 @@ class Imitation:
         return files + list(own.values())
 
     def _update(self, optimization: Optimization, lessons: list[Batch]) -> None:
-        network, device = self._network, best_device()
+        network = self._network
+        device = best_device()
         # A frozen interpreter must keep its batch statistics too.
         for part in self._learners.modules():
             part.training = isinstance(part, nn.RNNBase) or "sound" not in self._recipe.frozen
         batch = {key: pad_sequence([each[key] for each in lessons], batch_first=True).to(device) for key in lessons[0]}
         real = pad_sequence([torch.ones(len(each["state"]), dtype=torch.bool) for each in lessons], batch_first=True)
-        targets, real = batch["target"][:, 0], real.to(device)
+        targets = batch["target"][:, 0]
+        real = real.to(device)
         concepts, sound_loss = self._caller.with_loss(network, self._caller.call(targets), targets)
         outputs = network.controller(batch["columns"], batch["state"], concepts)
         acting = _acting_loss(outputs.actions[real], batch["action"][real])
@@ -68,7 +74,8 @@ class Imitation:
 
     @torch.no_grad()
     def _collect(self, teacher_share: float, rng: np.random.Generator) -> list[Batch]:
-        network, robots = self._network.eval(), self._recipe.environments
+        network = self._network.eval()
+        robots = self._recipe.environments
         lessons: list[Batch] = []
         under_way: list[list[Batch]] = [[] for _ in range(robots)]
         with practice(self._recipe, _LONGEST_STEPS, Taught) as environments:
@@ -87,7 +94,9 @@ class Imitation:
                 seen, _ = environments.step(actions + torch.randn_like(actions) * (0.05 + 0.3 * teacher_share))
                 memory = outputs.memory
                 for number in seen["first"].nonzero()[:, 0].tolist():
-                    steps, under_way[number], memory[number] = under_way[number], [], 0
+                    steps = under_way[number]
+                    under_way[number] = []
+                    memory[number] = 0
                     lessons.append({key: torch.stack([step[key] for step in steps]) for key in kept})
                     concepts[number] = self._concepts(seen["target"][number, None])[0]
         arrivals = [bool(lesson["status"][-1, 1]) for lesson in lessons if lesson["status"][:, 0].any()]

@@ -20,7 +20,8 @@ from soundrobot.training.policy.policy_recipe import PolicyRecipe
 from soundrobot.training.policy.sound_network import TARGETS
 from soundrobot.training.policy.teacher import ArmTeacher, DrivingTeacher
 
-_SEARCH_STEPS, _LINGER_STEPS = 50, 5
+_SEARCH_STEPS = 50
+_LINGER_STEPS = 5
 _STAY_SHARE = 0.6
 
 Batch = dict[str, Tensor]
@@ -96,7 +97,8 @@ def practice(recipe: PolicyRecipe, steps: int, wrapper: type[Labelled]) -> Itera
 
 
 def _make(recipe: PolicyRecipe, steps: int, wrapper: type[Labelled]) -> Labelled:
-    image, rewards = recipe.network.image, recipe.rewards
+    image = recipe.network.image
+    rewards = recipe.rewards
     if recipe.robot == "kuka":
         return wrapper(KukaEnv(steps, image, rewards))
     return wrapper(TurtleBotEnv(recipe.randomize, steps, image, rewards=rewards, textures=recipe.textures))

@@ -42,7 +42,8 @@ class Vision(nn.Module):
 
     def __init__(self, settings: NetworkSettings) -> None:
         super().__init__()
-        (rows, _, inputs), size = settings.image.shape, settings.column_size
+        (rows, _, inputs) = settings.image.shape
+        size = settings.column_size
         layers: list[nn.Module] = []
         for kernel, channels, depth in zip((4, 3, 3), settings.channels, settings.depths, strict=True):
             layers += _convolution(inputs, channels, (kernel, kernel), 2, (1, 1))
@@ -121,8 +122,10 @@ class Controller(nn.Module):
 
     def __init__(self, settings: NetworkSettings, has_heading: bool) -> None:
         super().__init__()
-        columns, size = settings.image.width // PIXELS_A_COLUMN, settings.memory_size
-        self._has_heading, self._branches = has_heading, settings.fusion == "sum"
+        columns = settings.image.width // PIXELS_A_COLUMN
+        size = settings.memory_size
+        self._has_heading = has_heading
+        self._branches = settings.fusion == "sum"
         self.concepts = nn.Embedding(TARGETS, CONCEPT_SIZE)
         self.fusion = (SumFusion if self._branches else GateFusion)(columns, size)
         self.surroundings = nn.Linear(columns * (NEARNESS + 1 if self._branches else 1) + 2, size)

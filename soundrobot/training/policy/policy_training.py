@@ -36,7 +36,8 @@ class PolicyTraining:
     def __init__(
         self, recipe: PolicyRecipe, data: Path | None, fold: int | None, seed: int, finished_run: Callable[[str], Path]
     ) -> None:
-        self._sounds, self._fold = None, 0
+        self._sounds = None
+        self._fold = 0
         if recipe.sounds:
             if data is None:
                 raise SoundrobotError("This recipe needs recordings: give --data FOLDER.")
@@ -58,7 +59,9 @@ class PolicyTraining:
         self.inputs = f"format {FORMAT_VERSION}, base {weights}, sounds {sounds and sounds.fingerprint} {self._fold}"
 
     def __call__(self, work: Path, out: Path, seed: int) -> Card:
-        recipe, network, lessons = self._recipe, self._network.to(best_device()), self._lessons
+        recipe = self._recipe
+        network = self._network.to(best_device())
+        lessons = self._lessons
         rng = np.random.default_rng(seed)
         caller = (
             SoundCommands(self._sounds, self._fold, recipe.sounds_a_batch, rng) if self._sounds else EpisodeCommands()
@@ -76,7 +79,8 @@ class PolicyTraining:
         return self._card()
 
     def _card(self) -> Card:
-        recipe, sounds = self._recipe, self._sounds
+        recipe = self._recipe
+        sounds = self._sounds
         looks = f", textured from '{recipe.textures.name}'" if recipe.textures else ", with no photograph in them"
         stage = recipe.imitation
         moves = len(collecting_rounds(stage, self._lessons)) * stage.moves_a_round if stage else 0
@@ -104,7 +108,8 @@ def export_policy(
     out: Path,
     fold: int = 0,
 ) -> None:
-    image, targets = recipe.network.image, load_body(recipe.robot).targets
+    image = recipe.network.image
+    targets = load_body(recipe.robot).targets
     inputs = {
         "image": torch.zeros(1, *image.shape, dtype=torch.uint8),
         "state": torch.zeros(1, 2),

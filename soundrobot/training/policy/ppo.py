@@ -31,12 +31,16 @@ class Critic(nn.Module):
 
 class Ppo:
     def __init__(self, network: PolicyNetwork, caller: EpisodeCommands, recipe: PolicyRecipe, stage: PpoRecipe) -> None:
-        self._network, self._caller, self._recipe, self._stage = network, caller, recipe, stage
+        self._network = network
+        self._caller = caller
+        self._recipe = recipe
+        self._stage = stage
         self._critic = Critic(network.controller.feature_size, stage.first_spread).to(best_device())
         self._steps = episode_steps(recipe, stage)
 
     def fit(self, work: Path, seed: int) -> None:
-        stage, robots = self._stage, self._recipe.environments
+        stage = self._stage
+        robots = self._recipe.environments
         optimization = Optimization(
             nn.ModuleList([self._network, self._critic]),
             [(self._network, stage.learning_rate), (self._critic, stage.critic_learning_rate)],
@@ -64,9 +68,12 @@ class Ppo:
     @torch.no_grad()
     def roll_out(self, environments: ParallelEnvironments, rng: np.random.Generator) -> Batch:
         """One episode in each environment, as (episode, step, ...). The sound is interpreted once, at the start."""
-        network, seen, memory = self._network, environments.begin(rng), None
+        network = self._network
+        seen = environments.begin(rng)
+        memory = None
         steps: list[Batch] = []
-        targets, calls = seen["target"], self._caller.call(seen["target"])
+        targets = seen["target"]
+        calls = self._caller.call(seen["target"])
         concepts = self._caller.interpret(network, calls)
         while True:
             columns = network.vision(seen["image"])
@@ -74,7 +81,8 @@ class Ppo:
             policy, values = self._critic(outputs)
             if len(steps) == self._steps:
                 break
-            actions, memory = policy.sample(), outputs.memory
+            actions = policy.sample()
+            memory = outputs.memory
             acted = {"action": actions[:, 0], "likelihood": policy.log_prob(actions).sum(dim=-1)[:, 0]}
             following, rewards = environments.step(actions[:, 0])
             steps.append({**seen, **acted, "columns": columns, "value": values[:, 0], "reward": rewards})
@@ -92,7 +100,9 @@ class Ppo:
         return {**episodes, "target": targets, "call": calls, "return": gains + episodes["value"], "advantage": scaled}
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
-        network, stage, columns = self._network, self._stage, batch["columns"]
+        network = self._network
+        stage = self._stage
+        columns = batch["columns"]
         if "vision" not in self._recipe.frozen:
             columns = network.vision(batch["image"].flatten(0, 1)).view(columns.shape)
         concepts, sound_loss = self._caller.with_loss(network, batch["call"], batch["target"])

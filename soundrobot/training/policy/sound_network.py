@@ -7,7 +7,8 @@ from torch import Tensor, nn
 from soundrobot.audio.features import MfccSettings
 from soundrobot.core.settings import Settings
 
-CONCEPT_SIZE, TARGETS = 64, 4
+CONCEPT_SIZE = 64
+TARGETS = 4
 _SCORE_SIZE = 16
 
 
@@ -19,7 +20,9 @@ class SoundSettings(Settings):
 class SoundNetwork(nn.Module):
     def __init__(self, settings: SoundSettings) -> None:
         super().__init__()
-        coefficients, size, heads = MfccSettings().bands, settings.size, settings.heads
+        coefficients = MfccSettings().bands
+        size = settings.size
+        heads = settings.heads
         self.scale = nn.BatchNorm1d(coefficients)
         self.reader = nn.LSTM(coefficients, size, batch_first=True, bidirectional=True)
         self.attention = Attention(2 * size, heads) if heads else None
@@ -45,7 +48,8 @@ class Attention(nn.Module):
 
     def __init__(self, size: int, heads: int) -> None:
         super().__init__()
-        self.of_frame, self.of_last = nn.Linear(size, heads * _SCORE_SIZE), nn.Linear(size, heads * _SCORE_SIZE, False)
+        self.of_frame = nn.Linear(size, heads * _SCORE_SIZE)
+        self.of_last = nn.Linear(size, heads * _SCORE_SIZE, False)
         self.weights = nn.Parameter(torch.randn(heads, _SCORE_SIZE) / _SCORE_SIZE**0.5)
 
     def forward(self, frames: Tensor, last: Tensor) -> Tensor:

@@ -22,7 +22,8 @@ _AROUND_RAD = np.radians(np.arange(-90, 91, 3.0))
 
 class ArmTeacher:
     def __init__(self, env: KukaEnv) -> None:
-        self._world, self._target = env.world, env.target
+        self._world = env.world
+        self._target = env.target
 
     def advise(self, in_view: bool) -> Array:
         offset = self._world.offset(self._target)
@@ -31,7 +32,9 @@ class ArmTeacher:
 
 class DrivingTeacher:
     def __init__(self, env: TurtleBotEnv) -> None:
-        self._world, self._target, self._rule = env.world, env.target, env.rule
+        self._world = env.world
+        self._target = env.target
+        self._rule = env.rule
         self._remembers_steps = 0
 
     def advise(self, in_view: bool) -> Array:
@@ -55,7 +58,8 @@ class DrivingTeacher:
     def _detour(self, bearing_rad: float, to_go_m: float) -> float:
         """The least turn from the straight line that leaves room for the robot on both sides."""
         ranges_m, names = self._world.cast(0.0, 0.02, bearing_rad + _AROUND_RAD)
-        along_m, across_m = ranges_m * np.cos(_AROUND_RAD), ranges_m * np.sin(_AROUND_RAD)
+        along_m = ranges_m * np.cos(_AROUND_RAD)
+        across_m = ranges_m * np.sin(_AROUND_RAD)
         in_the_way = (names != self._target) & (along_m < min(to_go_m + 0.12, 1.0)) & (np.abs(across_m) < _CORRIDOR_M)
         berth_rad = np.arcsin(np.minimum(1, _CORRIDOR_M / ranges_m))
         rightward = np.min((_AROUND_RAD - berth_rad)[in_the_way & (across_m > 0)], initial=0.0)

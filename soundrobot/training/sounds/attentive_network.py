@@ -77,7 +77,8 @@ def _paper_front_end(bands: int) -> nn.Module:
 class _Convolution(nn.Module):
     def __init__(self, channels: int, layer: Layer, gated: bool) -> None:
         super().__init__()
-        self._gated, filters = gated, layer.filters * (1 + gated)
+        self._gated = gated
+        filters = layer.filters * (1 + gated)
         # Padding keeps each activation where its sound is. An even kernel has no middle, and gets none.
         padding = (layer.kernel[0] % 2 * (layer.kernel[0] // 2), layer.kernel[1] % 2 * (layer.kernel[1] // 2))
         self.convolution = nn.Conv2d(channels, filters, layer.kernel, layer.stride, padding, bias=False)
@@ -109,7 +110,8 @@ class AttentiveNetwork(nn.Module):
         )
         with torch.no_grad():
             _, filters, rows, columns = self.eval()._image(torch.zeros(1, WINDOW_SAMPLES)).shape
-        dropout, hidden = nn.Dropout(settings.dropout), settings.hidden_size
+        dropout = nn.Dropout(settings.dropout)
+        hidden = settings.hidden_size
         if settings.attention:
             parts = [dropout, nn.Conv2d(filters, classes, (rows, 1)), nn.Flatten(2), nn.Softplus()]
         else:

@@ -84,11 +84,13 @@ class _Crops:
     def __init__(
         self, recipe: AttentiveRecipe, clips: list[Clip], labels: list[str], data: Path, rng: np.random.Generator
     ) -> None:
-        self._recipe, self._rng = recipe, rng
+        self._recipe = recipe
+        self._rng = rng
         recordings = [read_mono(clip.path) for clip in progress(clips, "Reading clips")]
         self._recordings = [np.pad(each / (np.abs(each).max() + 1e-9), WINDOW_SAMPLES // 2) for each in recordings]
         one_hot = np.eye(len(labels) + bool(recipe.other_windows), dtype=np.float32)
-        self._targets, self._other = one_hot[[labels.index(clip.label) for clip in clips]], one_hot[-1]
+        self._targets = one_hot[[labels.index(clip.label) for clip in clips]]
+        self._other = one_hot[-1]
         self._others: list[Array] = []
         if recipe.other_windows:
             windows = EventWindows(data, rng)
@@ -106,14 +108,16 @@ class _Crops:
                 return other, self._other
             crop, target = self._crop()
             return crop + np.float32(10 ** -rng.uniform(0, 1.5)) * other, target
-        (first, first_target), share = self._crop(), rng.random(dtype=np.float32)
+        (first, first_target) = self._crop()
+        share = rng.random(dtype=np.float32)
         if rng.random() >= self._recipe.mixed_share:
             return first, first_target
         second, second_target = self._crop()
         return share * first + (1 - share) * second, share * first_target + (1 - share) * second_target
 
     def _crop(self) -> tuple[Array, Array]:
-        rng, number = self._rng, self._rng.integers(len(self._recordings))
+        rng = self._rng
+        number = self._rng.integers(len(self._recordings))
         recording = self._recordings[number]
         for _ in range(20):
             speed = 2 ** (self._recipe.speed_octaves * rng.uniform(-1, 1))

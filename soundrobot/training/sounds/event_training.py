@@ -21,7 +21,8 @@ from soundrobot.training.sounds.event_windows import OTHER, EventWindows
 from soundrobot.training.sounds.other_sounds import store_other_sounds
 
 _NO_FOLD = -1
-_WINDOWS_A_FILE, _WINDOWS_A_PASS = 2000, 20
+_WINDOWS_A_FILE = 2000
+_WINDOWS_A_PASS = 20
 _EVENTS_IN_A_WINDOW = (0.36, 0.52, 0.12)  # The chances of none, one and two
 
 
@@ -62,7 +63,8 @@ def train_events(recipe: EventRecipe, data: Path, fold: int | None, work: Path, 
 class _Whole(nn.Module):
     def __init__(self, frozen: FrozenLayers, head: EventHead) -> None:
         super().__init__()
-        self.frozen, self.head = frozen, head
+        self.frozen = frozen
+        self.head = head
 
     def forward(self, log_mel: Tensor) -> tuple[Tensor, Tensor]:
         features = self.frozen(log_mel)
@@ -101,13 +103,19 @@ class _ExampleMaker:
     def __init__(
         self, recipe: EventRecipe, sounds: SoundSet, frozen: FrozenLayers, data: Path, rng: np.random.Generator
     ) -> None:
-        self._features, self._frozen, self._rng = recipe.features, frozen, rng
-        self._windows, labels = EventWindows(data, rng), sounds.labels
+        self._features = recipe.features
+        self._frozen = frozen
+        self._rng = rng
+        self._windows = EventWindows(data, rng)
+        labels = sounds.labels
         self._recordings = [(read_mono(clip.path), labels.index(clip.label)) for clip in sounds.clips]
         self._folds = np.array([clip.fold for clip in sounds.clips])
 
     def make(self, count: int) -> list[Tensor]:
-        rng, mels, classes, folds = self._rng, [], [], []
+        rng = self._rng
+        mels = []
+        classes = []
+        folds = []
         for events in rng.choice(len(_EVENTS_IN_A_WINDOW), count, p=_EVENTS_IN_A_WINDOW):
             folds.append(rng.choice(self._folds) if events else _NO_FOLD)
             chosen = rng.choice(np.flatnonzero(self._folds == folds[-1]), events) if events else []

@@ -35,7 +35,8 @@ class EventWindows:
 
     def draw(self, events: list[tuple[Array, int]]) -> tuple[Array, Array]:
         """A window that holds part of each recording, and the class that can be heard in each of its frames."""
-        rng, classes = self._rng, np.full(WINDOW_SAMPLES, OTHER)
+        rng = self._rng
+        classes = np.full(WINDOW_SAMPLES, OTHER)
         window = self._background([recording for recording, _ in events])
         clean = rng.random() < 0.33
         others = [(self.other_sound()[0], OTHER) for _ in range(rng.random() < (0.15 if events else 0.8))]
@@ -61,7 +62,8 @@ class EventWindows:
 
     def _background(self, events: list[Array]) -> Array:
         """At a level of one."""
-        rng, augmenter = self._rng, self._augmenter
+        rng = self._rng
+        augmenter = self._augmenter
         noise = self._played(augmenter.noise(2 * WINDOW_SAMPLES))
         if rng.random() < 0.4:
             noise = noise + noise_at(self._crowd(), rng.uniform(-20, 5), rms(noise))
@@ -79,7 +81,8 @@ class EventWindows:
 
     def _crowd(self) -> Array:
         """Many people far away, with clatter and music."""
-        rng, excerpt = self._rng, self._augmenter.excerpt
+        rng = self._rng
+        excerpt = self._augmenter.excerpt
         talkers = [excerpt(self._read, 2 * WINDOW_SAMPLES) for _ in range(rng.integers(4, 24))]
         crowd = np.sum([talker * np.float32(rng.lognormal(0, 0.5) / rms(talker)) for talker in talkers], axis=0)
         for others in (self._noises, self._noises, self._notes):

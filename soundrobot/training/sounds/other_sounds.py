@@ -17,7 +17,8 @@ _WHITENING = 0.2  # 0.5 would make every direction count equally, and most of th
 
 def store_other_sounds(model: EventModel, clips: list[Clip], windows: EventWindows, count: int) -> None:
     features, is_speech = other_features(model, clips, windows, count)
-    mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-6
+    mean = features.mean(axis=0)
+    spread = features.std(axis=0) + 1e-6
     _, strengths, directions = np.linalg.svd((features - mean) / spread, full_matrices=False)
     projection = (directions * (strengths[:, None] + 1e-3) ** (-2 * _WHITENING) / spread)[:_DIRECTIONS].T
     projection = (projection / np.abs(projection).max()).astype(np.float16)
