@@ -9,7 +9,7 @@ from soundrobot.audio.features import LONG_SOUNDS, MfccSettings
 from soundrobot.audio.files import audio_in
 from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.datasets.sound_sets import check_fold, fingerprint, load_sound_set
+from soundrobot.datasets.event_sets import check_fold, fingerprint, load_event_set
 from soundrobot.datasets.speech_commands import SpeechCommands
 
 FEWEST_CLIPS = 25
@@ -117,7 +117,7 @@ def load_command_set(name: str, data: Path) -> CommandSet:
 def _from_a_folder(name: str, data: Path) -> CommandSet:
     if not paths.user_path(name).is_dir():
         raise SoundrobotError(f"Unknown sounds '{name}': give {', '.join(SETS)}, or a folder of four class folders.")
-    sounds = load_sound_set(name, data)
+    sounds = load_event_set(name, data)
     if len(sounds.labels) != len(SETS["things"]):
         raise SoundrobotError(f"{name} has the classes {', '.join(sounds.labels)}. It takes four: one for each target.")
     recordings = tuple(Recording(clip.path, clip.label, clip.fold) for clip in sounds.clips)
@@ -146,7 +146,7 @@ def _notes(data: Path, _names: set[str]) -> list[Recording]:
 
 def _urban(data: Path, names: set[str]) -> list[Recording]:
     """Only the foreground, except of car horns, which are few."""
-    clips = load_sound_set("urbansound8k", data).clips
+    clips = load_event_set("urbansound8k", data).clips
     table = (data / "urbansound8k" / "metadata" / "UrbanSound8K.csv").read_text(encoding="utf-8-sig")
     rows = csv.DictReader(table.splitlines())
     foreground = {Path(row["slice_file_name"]).stem for row in rows if row.get("salience") == "1"}

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from soundrobot.audio.files import audio_in
-from soundrobot.datasets.sound_sets import listed_folds
+from soundrobot.datasets.event_sets import listed_folds
 
 Part = Literal["training", "tuning", "test"]
 

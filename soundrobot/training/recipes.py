@@ -14,7 +14,7 @@ from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.outputs import write_whole, written_whole
 from soundrobot.core.settings import read_yaml, validate
-from soundrobot.datasets.sound_sets import load_sound_set
+from soundrobot.datasets.event_sets import load_event_set
 from soundrobot.training.export import Card, was_made_by, write_card
 
 SOUND_KINDS = ("events", "attentivenet")
@@ -124,7 +124,7 @@ def _trainer(
 
         return partial(train_encoder, validate(EncoderRecipe, values, path), data), ""
     # Other clips give other folds, and an old model would then be scored on what it had trained on.
-    clips = load_sound_set(values.get("sounds", "esc10"), data).fingerprint
+    clips = load_event_set(values.get("sounds", "esc10"), data).fingerprint
     if kind == "events":
         from soundrobot.training.sounds.event_training import EventRecipe, train_events
 

@@ -22,9 +22,9 @@ from soundrobot.cli.data import data as data_commands
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.datasets import librispeech
 from soundrobot.datasets.esc50 import everyday_sounds
+from soundrobot.datasets.event_sets import load_event_set
 from soundrobot.datasets.noise import RESTAURANT, held_out_noise, noise_files
 from soundrobot.datasets.official import RELEASES
-from soundrobot.datasets.sound_sets import load_sound_set
 from soundrobot.datasets.speech_commands import SpeechCommands
 
 pytest.importorskip("pooch", reason="needs the `data` extra")
@@ -174,8 +174,8 @@ def test_the_loaders_read_what_is_fetched(tmp_path):
     assert stems(audio_in(data / "nsynth")) == ["bass_electronic_018-060-075"]
     parts = [stems(everyday_sounds(data, part)) for part in ("training", "tuning", "test")]
     assert parts == [["1-1-A-0"], ["1-2-A-5"], ["5-3-A-0"]]
-    assert load_sound_set("esc50", data).labels == ["cat", "dog_bark"]
-    assert load_sound_set("urbansound8k", data).folds == [1, 10]
+    assert load_event_set("esc50", data).labels == ["cat", "dog_bark"]
+    assert load_event_set("urbansound8k", data).folds == [1, 10]
     assert (data / "dtd" / "images" / "banded" / "banded_0002.jpg").read_bytes() == b"a picture"
     assert (data / "hrir" / "MIT_KEMAR_normal_pinna.sofa").read_bytes() == b"a head"
 

@@ -15,7 +15,7 @@ from soundrobot.bench.sounds.paper_marking import paper_marks
 from soundrobot.core.commands import COME, STOP
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock, Sound
-from soundrobot.datasets.sound_sets import load_sound_set
+from soundrobot.datasets.event_sets import load_event_set
 from soundrobot.recognition.sounds.marking import EventSettings, Frame, Marker
 from soundrobot.runtime.hearing import Hearing
 from soundrobot.runtime.settings import resolve
@@ -76,7 +76,7 @@ def test_frames_and_events_are_scored_as_by_hand():
 @pytest.fixture(scope="module")
 def unheard(data):
     def loud_parts(label):
-        clips = [read_mono(clip.path) for clip in load_sound_set("esc10", data).split(5)[1] if clip.label == label]
+        clips = [read_mono(clip.path) for clip in load_event_set("esc10", data).split(5)[1] if clip.label == label]
         return [0.05 * part / rms(part) for clip in clips for part in [clip[loud_span(clip)][: 2 * RATE]]]
 
     return {label: loud_parts(label) for label in ("crying_baby", "dog_bark", "rooster")}
@@ -164,7 +164,7 @@ def test_the_head_turns_to_a_crying_baby(unheard, tmp_path):
 
 
 def test_the_data_sets_are_read_in_their_official_folds(data):
-    sets = {name: load_sound_set(name, data) for name in ("ESC-10", "esc50", "urbansound8k", str(data / "esc50"))}
+    sets = {name: load_event_set(name, data) for name in ("ESC-10", "esc50", "urbansound8k", str(data / "esc50"))}
     assert [len(each.labels) for each in sets.values()] == [10, 29, 4, 29]
     assert [len(part) for part in sets["ESC-10"].split(5)] == [320, 80]
 
@@ -183,7 +183,7 @@ def test_a_faulty_data_folder_names_what_is_wrong(tmp_path, table, cause):
     (tmp_path / "meta" / "esc50.csv").write_text(table)
     soundfile.write(tmp_path / "a.wav", silence(1), RATE)
     with pytest.raises(SoundrobotError, match=cause):
-        load_sound_set(str(tmp_path), tmp_path)
+        load_event_set(str(tmp_path), tmp_path)
 
 
 def test_a_typed_stop_outlasts_a_sound_that_had_begun(body):

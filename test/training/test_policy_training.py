@@ -25,7 +25,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from soundrobot.training import recipes  # noqa: E402
 from soundrobot.training.policy import ppo  # noqa: E402
 from soundrobot.training.policy.episode_commands import EpisodeCommands, SoundCommands  # noqa: E402
-from soundrobot.training.policy.parallel_environments import Labelled, practice  # noqa: E402
+from soundrobot.training.policy.parallel_environments import LabelledEnv, open_environments  # noqa: E402
 from soundrobot.training.policy.policy_recipe import PolicyRecipe  # noqa: E402
 from soundrobot.training.policy.policy_training import export_policy  # noqa: E402
 
@@ -146,7 +146,7 @@ def test_at_the_papers_size_the_policys_gradient_reaches_the_sound_and_the_pixel
     recipe = validate(PolicyRecipe, {key: value for key, value in values.items() if key != "kind"}, name)
     network, rng = recipe.new_network().eval(), np.random.default_rng(0)
     trainer = ppo.Ppo(network, SoundCommands(load_command_set(str(tones), tones), 5, 2, rng), recipe, recipe.ppo)
-    with practice(recipe, 3, Labelled) as environments:
+    with open_environments(recipe, 3, LabelledEnv) as environments:
         trainer.losses(trainer.roll_out(environments, rng))["policy"].backward()
     assert network.sound.reader.weight_ih_l0.grad.abs().sum() > 0
     assert network.vision.layers[0].weight.grad.abs().sum() > 0
@@ -185,7 +185,7 @@ class Corners:
 
 
 def test_ppo_learns_from_reward_alone_what_each_concept_asks_for(tmp_path, monkeypatch):
-    monkeypatch.setattr(ppo, "practice", lambda *_: Corners())
+    monkeypatch.setattr(ppo, "open_environments", lambda *_: Corners())
     torch.manual_seed(0)
     recipe = PolicyRecipe(
         network=SMALL | {"fusion": "sum", "image": {"width": 8, "height": 8, "first_row": 0}},

@@ -16,8 +16,8 @@ from soundrobot.core.progress import progress
 from soundrobot.core.records import AudioBlock, Sound
 from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
 from soundrobot.datasets import librispeech
+from soundrobot.datasets.event_sets import load_event_set
 from soundrobot.datasets.noise import RESTAURANT, held_out_noise
-from soundrobot.datasets.sound_sets import load_sound_set
 from soundrobot.datasets.speech_commands import SpeechCommands
 from soundrobot.recognition.recognizer import Recognizer
 from soundrobot.recognition.sounds.event_stream import EventStream
@@ -41,7 +41,7 @@ def measure(run: Run) -> Iterator[Figure]:
             Truth(each.start_s, each.end_s, each.label) for each in heard(samples) if each.label in recognizer.everyday
         ]
 
-    clips = load_sound_set("esc10", run.data).split(5)[1]
+    clips = load_event_set("esc10", run.data).split(5)[1]
     restaurant = Restaurant(run.data, clips)
     scenes = (restaurant.audible_scene(10, run.rng(number)) for number in progress(range(run.count or 160), "Scenes"))
     yield event_f1(
@@ -65,7 +65,7 @@ def measure(run: Run) -> Iterator[Figure]:
     motors = (np.pad(robot.noise(samples_in(5), rng), samples_in(2)) for _ in range(run.count or 30))
     drives = (each + noise_at(rng.normal(size=len(each)), 20, rms(each)) for each in motors)
     yield rate("Five seconds of motor noise that are given a name", (bool(events(each)) for each in drives))
-    others = [clip for clip in load_sound_set("esc50", run.data).clips if clip.label not in recognizer.everyday]
+    others = [clip for clip in load_event_set("esc50", run.data).clips if clip.label not in recognizer.everyday]
     padded = (np.pad(read_mono(clip.path), SAMPLE_RATE) for clip in run.some(others, run.count))
     yield rate("Clips of ESC-50's other classes that are given a name", (bool(events(each)) for each in padded))
     dogs = (with_its_own_floor(read_mono(path), rng) for path in SpeechCommands(run.data).unheard("dog"))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from soundrobot.bench.run import Run
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.datasets.sound_sets import Clip, load_sound_set
+from soundrobot.datasets.event_sets import Clip, load_event_set
 from soundrobot.recognition.sounds.event_model import EventModel
 
 
@@ -22,7 +22,7 @@ def fold_models(run: Run) -> list[Fold]:
     values, path = read_recipe(run.recipe, run.sounds)
     if values.get("kind") not in SOUND_KINDS:
         raise SoundrobotError(f"{path} is not a recipe for everyday sounds.")
-    sounds = load_sound_set(values.get("sounds", "esc10"), run.data)
+    sounds = load_event_set(values.get("sounds", "esc10"), run.data)
     work = work_folder(run.recipe, run.sounds)
     folds = []
     for number in sounds.folds:

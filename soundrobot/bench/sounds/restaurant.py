@@ -9,8 +9,8 @@ from soundrobot.audio.files import read_mono
 from soundrobot.audio.levels import audible_spans, frame_powers, rms
 from soundrobot.bench.speech.word_scenes import excerpt
 from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
+from soundrobot.datasets.event_sets import AUDIBLE_DB, LONGEST_PAUSE_S, Clip
 from soundrobot.datasets.noise import RESTAURANT, held_out_noise
-from soundrobot.datasets.sound_sets import AUDIBLE_DB, LONGEST_PAUSE_S, Clip
 from soundrobot.scoring.labels import Truth
 
 SCENE_S = 8.0

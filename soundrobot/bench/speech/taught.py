@@ -18,7 +18,7 @@ from soundrobot.bench.speech.word_trials import Answer, Trials, accuracy, other_
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.progress import progress
 from soundrobot.core.types import SAMPLE_RATE, Array
-from soundrobot.datasets.sound_sets import load_sound_set
+from soundrobot.datasets.event_sets import load_event_set
 from soundrobot.datasets.speech_commands import SpeechCommands
 from soundrobot.scoring.figures import Figure, rate
 from soundrobot.teaching.recordings import read_utterances
@@ -55,7 +55,7 @@ def _words(run: Run, words: Clips, others: list[tuple[str, Path]]) -> Iterator[F
 
 def _sounds(run: Run, words: list[Path]) -> Iterator[Figure]:
     """A clip may hold several knocks or coughs. Its answer is that of the sound with the best score."""
-    clips = [clip for clip in load_sound_set("esc50", run.data).clips if clip.fold == 5 or clip.label in SOUNDS]
+    clips = [clip for clip in load_event_set("esc50", run.data).clips if clip.fold == 5 or clip.label in SOUNDS]
     sounds = {label: [clip.path for clip in clips if clip.label == label] for label in SOUNDS}
     others = [clip.path for clip in clips if clip.label not in SOUNDS]
     forced, shipped = [], []

@@ -14,30 +14,30 @@ from soundrobot.datasets.command_sets import CommandSet
 from soundrobot.training.policy.policy_network import PolicyNetwork
 from soundrobot.training.policy.sound_network import TARGETS
 
-_CALLS_A_MEAN = 100
+_DRAWS_A_MEAN = 100
 
 
 class EpisodeCommands:
-    def call(self, targets: Tensor) -> Tensor:
+    def draw(self, targets: Tensor) -> Tensor:
         return targets
 
-    def interpret(self, network: PolicyNetwork, calls: Tensor) -> Tensor:
-        concepts: Tensor = network.controller.concepts(calls)
+    def interpret(self, network: PolicyNetwork, spoken: Tensor) -> Tensor:
+        concepts: Tensor = network.controller.concepts(spoken)
         return concepts
 
-    def with_loss(self, network: PolicyNetwork, calls: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
+    def with_loss(self, network: PolicyNetwork, spoken: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
         """The concepts, and L_s."""
-        return self.interpret(network, calls), calls.new_zeros((), dtype=torch.float32)
+        return self.interpret(network, spoken), spoken.new_zeros((), dtype=torch.float32)
 
     @torch.no_grad()
     def usual_concepts(self, network: PolicyNetwork) -> Tensor:
         """For a command that comes as text."""
-        targets = torch.arange(TARGETS).repeat_interleave(_CALLS_A_MEAN)
-        return self.interpret(network, self.call(targets)).view(TARGETS, _CALLS_A_MEAN, -1).mean(dim=1)
+        targets = torch.arange(TARGETS).repeat_interleave(_DRAWS_A_MEAN)
+        return self.interpret(network, self.draw(targets)).view(TARGETS, _DRAWS_A_MEAN, -1).mean(dim=1)
 
 
 class SoundCommands(EpisodeCommands):
-    """Recordings are few, so each call is varied. That is done on spectrograms, where it costs almost nothing."""
+    """Recordings are few, so each one is varied. That is done on spectrograms, where it costs almost nothing."""
 
     def __init__(self, sounds: CommandSet, fold: int, batch_size: int, rng: np.random.Generator) -> None:
         self._sounds = sounds
@@ -48,23 +48,25 @@ class SoundCommands(EpisodeCommands):
             clip = soxr.resample(read_mono(each.path), SAMPLE_RATE * each.speed, SAMPLE_RATE)
             self._mels[each.name].append(log_mel(clip, sounds.features))
 
-    def call(self, targets: Tensor) -> Tensor:
+    def draw(self, targets: Tensor) -> Tensor:
         rng = self._rng
         names = self._sounds.names
         choices = [self._mels[names[target][rng.integers(len(names[target]))]] for target in targets.tolist()]
-        calls = [cepstra(self._varied(mels[rng.integers(len(mels))]), self._sounds.features.frames) for mels in choices]
-        return torch.from_numpy(np.stack(calls)).to(targets.device)
+        spoken = [
+            cepstra(self._varied(mels[rng.integers(len(mels))]), self._sounds.features.frames) for mels in choices
+        ]
+        return torch.from_numpy(np.stack(spoken)).to(targets.device)
 
-    def interpret(self, network: PolicyNetwork, calls: Tensor) -> Tensor:
+    def interpret(self, network: PolicyNetwork, spoken: Tensor) -> Tensor:
         assert network.sound is not None
-        concepts: Tensor = network.sound(calls)[0]
+        concepts: Tensor = network.sound(spoken)[0]
         return concepts
 
-    def with_loss(self, network: PolicyNetwork, calls: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
+    def with_loss(self, network: PolicyNetwork, spoken: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
         assert network.sound is not None
-        more = torch.randint(TARGETS, (max(0, self._batch_size - len(calls)),), device=calls.device)
-        concepts, logits = network.sound(torch.cat([calls, self.call(more)]) if len(more) else calls)
-        return concepts[: len(calls)], functional.cross_entropy(
+        more = torch.randint(TARGETS, (max(0, self._batch_size - len(spoken)),), device=spoken.device)
+        concepts, logits = network.sound(torch.cat([spoken, self.draw(more)]) if len(more) else spoken)
+        return concepts[: len(spoken)], functional.cross_entropy(
             logits, torch.cat([targets, more]), label_smoothing=0.05
         )
 

@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from soundrobot.training.optimization import Optimization, best_device, mixed_precision, save_atomically
 from soundrobot.training.policy.episode_commands import EpisodeCommands
-from soundrobot.training.policy.parallel_environments import Batch, Taught, practice
+from soundrobot.training.policy.parallel_environments import Batch, DemonstrationEnv, open_environments
 from soundrobot.training.policy.policy_loss import descend, sight_losses
 from soundrobot.training.policy.policy_network import PolicyNetwork
 from soundrobot.training.policy.policy_recipe import ImitationRecipe, PolicyRecipe
@@ -22,13 +22,13 @@ _KEPT = ("state", "target", "action", "status", "objects")
 
 
 class Imitation:
-    """A lesson is one episode: at each step, what vision reported, and the labels of `Taught`."""
+    """A lesson is one episode: at each step, what vision reported, and the labels of `DemonstrationEnv`."""
 
     def __init__(
-        self, network: PolicyNetwork, caller: EpisodeCommands, recipe: PolicyRecipe, stage: ImitationRecipe
+        self, network: PolicyNetwork, commands: EpisodeCommands, recipe: PolicyRecipe, stage: ImitationRecipe
     ) -> None:
         self._network = network
-        self._caller = caller
+        self._commands = commands
         self._recipe = recipe
         self._stage = stage
         self._learners = nn.ModuleList(part for part in (network.controller, network.sound) if part)
@@ -65,7 +65,7 @@ class Imitation:
         real = pad_sequence([torch.ones(len(each["state"]), dtype=torch.bool) for each in lessons], batch_first=True)
         targets = batch["target"][:, 0]
         real = real.to(device)
-        concepts, sound_loss = self._caller.with_loss(network, self._caller.call(targets), targets)
+        concepts, sound_loss = self._commands.with_loss(network, self._commands.draw(targets), targets)
         outputs = network.controller(batch["columns"], batch["state"], concepts)
         acting = _acting_loss(outputs.actions[real], batch["action"][real])
         descend(
@@ -78,7 +78,7 @@ class Imitation:
         robots = self._recipe.environments
         lessons: list[Batch] = []
         under_way: list[list[Batch]] = [[] for _ in range(robots)]
-        with practice(self._recipe, _LONGEST_STEPS, Taught) as environments:
+        with open_environments(self._recipe, _LONGEST_STEPS, DemonstrationEnv) as environments:
             seen = environments.begin(rng)
             concepts = self._concepts(seen["target"])
             memory = concepts.new_zeros(robots, network.controller.memory_size)
@@ -106,7 +106,7 @@ class Imitation:
         return lessons
 
     def _concepts(self, targets: Tensor) -> Tensor:
-        return self._caller.interpret(self._network, self._caller.call(targets))
+        return self._commands.interpret(self._network, self._commands.draw(targets))
 
 
 def collecting_rounds(stage: ImitationRecipe, inherited: list[Path]) -> range:

@@ -28,7 +28,7 @@ Batch = dict[str, Tensor]
 Step = tuple[Observation, float, bool, bool, dict[str, Any]]
 
 
-class Labelled(gymnasium.Wrapper[Observation, Array, Observation, Array]):
+class LabelledEnv(gymnasium.Wrapper[Observation, Array, Observation, Array]):
     """Adds `objects` and `status`. The trainer counts the steps, so no episode is reported as over."""
 
     env: TurtleBotEnv | KukaEnv
@@ -51,7 +51,7 @@ class Labelled(gymnasium.Wrapper[Observation, Array, Observation, Array]):
         return {**observation, "objects": info["in_view"].astype(np.float32), "status": status}
 
 
-class Taught(Labelled):
+class DemonstrationEnv(LabelledEnv):
     """Also adds the teacher's `action`. It begins anew by itself once there is nothing left to learn: see `first`."""
 
     def __init__(self, env: TurtleBotEnv | KukaEnv) -> None:
@@ -90,13 +90,13 @@ class ParallelEnvironments:
 
 
 @contextmanager
-def practice(recipe: PolicyRecipe, steps: int, wrapper: type[Labelled]) -> Iterator[ParallelEnvironments]:
+def open_environments(recipe: PolicyRecipe, steps: int, wrapper: type[LabelledEnv]) -> Iterator[ParallelEnvironments]:
     makers = [partial(_make, recipe, steps, wrapper)] * recipe.environments
     with closing(gymnasium.vector.AsyncVectorEnv(makers, context="fork")) as environments:
         yield ParallelEnvironments(environments)
 
 
-def _make(recipe: PolicyRecipe, steps: int, wrapper: type[Labelled]) -> Labelled:
+def _make(recipe: PolicyRecipe, steps: int, wrapper: type[LabelledEnv]) -> LabelledEnv:
     image = recipe.network.image
     rewards = recipe.rewards
     if recipe.robot == "kuka":

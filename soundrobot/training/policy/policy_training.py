@@ -63,7 +63,7 @@ class PolicyTraining:
         network = self._network.to(best_device())
         lessons = self._lessons
         rng = np.random.default_rng(seed)
-        caller = (
+        commands = (
             SoundCommands(self._sounds, self._fold, recipe.sounds_a_batch, rng) if self._sounds else EpisodeCommands()
         )
         if recipe.vision:
@@ -71,11 +71,11 @@ class PolicyTraining:
         for name, part in network.eval().named_children():
             part.requires_grad_(name not in recipe.frozen)
         if recipe.imitation:
-            lessons = Imitation(network, caller, recipe, recipe.imitation).fit(lessons, work, seed)
+            lessons = Imitation(network, commands, recipe, recipe.imitation).fit(lessons, work, seed)
         if recipe.ppo:
-            Ppo(network, caller, recipe, recipe.ppo).fit(work, seed)
+            Ppo(network, commands, recipe, recipe.ppo).fit(work, seed)
         save_run(network.cpu().eval(), recipe, lessons, self._left_out, work)
-        export_policy(network, recipe, caller, self._sounds, out, self._fold)
+        export_policy(network, recipe, commands, self._sounds, out, self._fold)
         return self._card()
 
     def _card(self) -> Card:
@@ -103,7 +103,7 @@ class PolicyTraining:
 def export_policy(
     network: PolicyNetwork,
     recipe: PolicyRecipe,
-    caller: EpisodeCommands,
+    commands: EpisodeCommands,
     sounds: CommandSet | None,
     out: Path,
     fold: int = 0,
@@ -117,7 +117,7 @@ def export_policy(
         "memory": torch.zeros(1, network.controller.memory_size),
     }
     export_network(network, inputs, ["action", "status", "next_memory"], out)
-    concepts = caller.usual_concepts(network).double().round(decimals=5).tolist()
+    concepts = commands.usual_concepts(network).double().round(decimals=5).tolist()
     contents: dict[str, Any] = {"image": image.model_dump(), "concepts": dict(zip(targets, concepts, strict=True))}
     if sounds and network.sound:
         mfccs = torch.zeros(1, sounds.features.frames, sounds.features.bands)

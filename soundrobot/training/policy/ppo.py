@@ -11,7 +11,7 @@ from torch.distributions import Normal
 from soundrobot.sim.success import ARM_EPISODE_STEPS, EPISODE_STEPS
 from soundrobot.training.optimization import Optimization, best_device
 from soundrobot.training.policy.episode_commands import EpisodeCommands
-from soundrobot.training.policy.parallel_environments import Batch, Labelled, ParallelEnvironments, practice
+from soundrobot.training.policy.parallel_environments import Batch, LabelledEnv, ParallelEnvironments, open_environments
 from soundrobot.training.policy.policy_loss import descend, sight_losses
 from soundrobot.training.policy.policy_network import Outputs, PolicyNetwork
 from soundrobot.training.policy.policy_recipe import PolicyRecipe, PpoRecipe
@@ -30,9 +30,11 @@ class Critic(nn.Module):
 
 
 class Ppo:
-    def __init__(self, network: PolicyNetwork, caller: EpisodeCommands, recipe: PolicyRecipe, stage: PpoRecipe) -> None:
+    def __init__(
+        self, network: PolicyNetwork, commands: EpisodeCommands, recipe: PolicyRecipe, stage: PpoRecipe
+    ) -> None:
         self._network = network
-        self._caller = caller
+        self._commands = commands
         self._recipe = recipe
         self._stage = stage
         self._critic = Critic(network.controller.feature_size, stage.first_spread).to(best_device())
@@ -52,7 +54,7 @@ class Ppo:
         # neither, and give gradients only in training mode.
         for part in self._network.modules():
             part.training = isinstance(part, nn.RNNBase)
-        with practice(self._recipe, self._steps, Labelled) as environments:
+        with open_environments(self._recipe, self._steps, LabelledEnv) as environments:
             for step in optimization:
                 episodes = self.roll_out(environments, np.random.default_rng([seed, step, 1]))
                 optimization.log(
@@ -73,8 +75,8 @@ class Ppo:
         memory = None
         steps: list[Batch] = []
         targets = seen["target"]
-        calls = self._caller.call(seen["target"])
-        concepts = self._caller.interpret(network, calls)
+        spoken = self._commands.draw(seen["target"])
+        concepts = self._commands.interpret(network, spoken)
         while True:
             columns = network.vision(seen["image"])
             outputs = network.controller(columns[:, None], seen["state"][:, None], concepts, memory)
@@ -97,7 +99,13 @@ class Ppo:
             stage.gae_lambda,
         )
         scaled = (gains - gains.mean()) / (gains.std() + 1e-8)
-        return {**episodes, "target": targets, "call": calls, "return": gains + episodes["value"], "advantage": scaled}
+        return {
+            **episodes,
+            "target": targets,
+            "spoken": spoken,
+            "return": gains + episodes["value"],
+            "advantage": scaled,
+        }
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         network = self._network
@@ -105,7 +113,7 @@ class Ppo:
         columns = batch["columns"]
         if "vision" not in self._recipe.frozen:
             columns = network.vision(batch["image"].flatten(0, 1)).view(columns.shape)
-        concepts, sound_loss = self._caller.with_loss(network, batch["call"], batch["target"])
+        concepts, sound_loss = self._commands.with_loss(network, batch["spoken"], batch["target"])
         outputs = network.controller(columns, batch["state"], concepts)
         policy, values = self._critic(outputs)
         ratio = (policy.log_prob(batch["action"]).sum(dim=-1) - batch["likelihood"]).exp()

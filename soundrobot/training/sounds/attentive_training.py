@@ -13,7 +13,7 @@ from soundrobot.audio.files import read_mono
 from soundrobot.core.progress import progress
 from soundrobot.core.settings import Settings
 from soundrobot.core.types import Array
-from soundrobot.datasets.sound_sets import Clip, load_sound_set
+from soundrobot.datasets.event_sets import Clip, load_event_set
 from soundrobot.recognition.sounds.event_model import SILENT_SHARE_OF_PEAK, WINDOW_FRAMES, WINDOW_SAMPLES
 from soundrobot.training.export import Card, export_events, sounds_card
 from soundrobot.training.optimization import Optimization, mixed_precision
@@ -38,7 +38,7 @@ class AttentiveRecipe(Settings):
 
 
 def train_attentive(recipe: AttentiveRecipe, data: Path, fold: int | None, work: Path, out: Path, seed: int) -> Card:
-    sounds = load_sound_set(recipe.sounds, data)
+    sounds = load_event_set(recipe.sounds, data)
     fold = sounds.folds[-1] if fold is None else fold
     clips, _ = sounds.split(fold)
     network = AttentiveNetwork(recipe.network, len(sounds.labels) + bool(recipe.other_windows))

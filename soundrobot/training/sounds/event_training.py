@@ -12,7 +12,7 @@ from soundrobot.audio.features import LogMelSettings, log_mel
 from soundrobot.audio.files import read_mono
 from soundrobot.core.progress import progress
 from soundrobot.core.settings import Settings
-from soundrobot.datasets.sound_sets import SoundSet, load_sound_set
+from soundrobot.datasets.event_sets import EventSet, load_event_set
 from soundrobot.recognition.sounds.event_model import EventModel
 from soundrobot.training.export import Card, export_events, sounds_card
 from soundrobot.training.optimization import Optimization, mixed_precision, save_atomically
@@ -41,7 +41,7 @@ class EventRecipe(Settings):
 
 
 def train_events(recipe: EventRecipe, data: Path, fold: int | None, work: Path, out: Path, seed: int) -> Card:
-    sounds = load_sound_set(recipe.sounds, data)
+    sounds = load_event_set(recipe.sounds, data)
     fold = sounds.folds[-1] if fold is None else fold
     clips, _ = sounds.split(fold)
     frozen = FrozenLayers(recipe.layers)
@@ -83,7 +83,7 @@ def _loss(logits: Tensor, classes: Tensor) -> Tensor:
 
 
 def _examples(
-    recipe: EventRecipe, sounds: SoundSet, frozen: FrozenLayers, data: Path, work: Path, seed: int
+    recipe: EventRecipe, sounds: EventSet, frozen: FrozenLayers, data: Path, work: Path, seed: int
 ) -> list[Tensor]:
     """Each window's features, classes and fold. Its clips are all of one fold, so that five models can share these."""
     files = {first: work / f"windows-{first}.pt" for first in range(0, recipe.windows, _WINDOWS_A_FILE)}
@@ -101,7 +101,7 @@ def _joined(parts: list[list[Tensor]]) -> list[Tensor]:
 
 class _ExampleMaker:
     def __init__(
-        self, recipe: EventRecipe, sounds: SoundSet, frozen: FrozenLayers, data: Path, rng: np.random.Generator
+        self, recipe: EventRecipe, sounds: EventSet, frozen: FrozenLayers, data: Path, rng: np.random.Generator
     ) -> None:
         self._features = recipe.features
         self._frozen = frozen

@@ -9,8 +9,8 @@ from soundrobot.audio.files import audio_in, read_mono
 from soundrobot.audio.levels import audible_spans, frame_powers, noise_at, rms
 from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
 from soundrobot.datasets import librispeech
+from soundrobot.datasets.event_sets import AUDIBLE_DB, LONGEST_PAUSE_S
 from soundrobot.datasets.noise import noise_files
-from soundrobot.datasets.sound_sets import AUDIBLE_DB, LONGEST_PAUSE_S
 from soundrobot.datasets.speech_commands import SpeechCommands
 from soundrobot.recognition.sounds.event_model import FRAME_SAMPLES, WINDOW_FRAMES, WINDOW_SAMPLES
 from soundrobot.training.augmentation import Augmenter

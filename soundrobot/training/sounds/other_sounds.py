@@ -5,7 +5,7 @@ import numpy as np
 from soundrobot.audio.files import read_mono
 from soundrobot.core.progress import progress
 from soundrobot.core.types import Array
-from soundrobot.datasets.sound_sets import Clip
+from soundrobot.datasets.event_sets import Clip
 from soundrobot.recognition.sounds.event_model import EventModel
 from soundrobot.recognition.sounds.likeness import OTHERS, pooled_features, unit
 from soundrobot.teaching.recordings import utterances_in

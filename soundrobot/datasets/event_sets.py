@@ -1,4 +1,4 @@
-"""Clips with one label each, in folds: ESC-10, ESC-50, UrbanSound8K, or a folder for each class."""
+"""Everyday sounds, as clips with one label each, in folds: ESC-10, ESC-50, UrbanSound8K, or a folder for each class."""
 
 import csv
 import hashlib
@@ -27,7 +27,7 @@ class Clip:
 
 
 @dataclass(frozen=True)
-class SoundSet:
+class EventSet:
     clips: tuple[Clip, ...]
     credit: str
 
@@ -85,7 +85,7 @@ def fingerprint(clips: Iterable[tuple[Path, str, int]]) -> str:
     return hashlib.sha256(repr(listing).encode()).hexdigest()[:12]
 
 
-def load_sound_set(name: str, data: Path) -> SoundSet:
+def load_event_set(name: str, data: Path) -> EventSet:
     """`name` is a set in the data folder, or the path of one. Every file is opened, so that a fault shows at once."""
     layout = _LAYOUTS.get(name.lower().replace("-", ""))
     root = paths.user_path(name)
@@ -109,12 +109,12 @@ def listed_folds(name: str, data: Path) -> dict[str, int]:
     return {clip.path.stem: clip.fold for clip in _listed(data / layout.folder, layout)}
 
 
-def _tabled(root: Path, layout: _Layout) -> SoundSet:
+def _tabled(root: Path, layout: _Layout) -> EventSet:
     listed = _listed(root, layout)
     files = {path.stem: path for path in audio_in(root)}
     if missing := [str(clip.path) for clip in listed if clip.path.stem not in files]:
         raise SoundrobotError(f"{root} lacks {len(missing)} of the files in its table: {', '.join(missing[:3])}.")
-    return SoundSet(tuple(replace(clip, path=files[clip.path.stem]) for clip in listed), layout.credit)
+    return EventSet(tuple(replace(clip, path=files[clip.path.stem]) for clip in listed), layout.credit)
 
 
 def _listed(root: Path, layout: _Layout) -> list[Clip]:
@@ -138,7 +138,7 @@ def _listed(root: Path, layout: _Layout) -> list[Clip]:
     return clips
 
 
-def _folder_per_class(root: Path) -> SoundSet:
+def _folder_per_class(root: Path) -> EventSet:
     """Each fold is a run of neighbours by name, as the pieces of one recording usually are."""
     clips = []
     for folder in sorted(path for path in root.glob("[!.]*") if path.is_dir()):
@@ -148,4 +148,4 @@ def _folder_per_class(root: Path) -> SoundSet:
         clips += [
             Clip(path, folder.name, 1 + number * _FOLDS_OF_A_FOLDER // len(files)) for number, path in enumerate(files)
         ]
-    return SoundSet(tuple(clips), f"The folder '{root.resolve().name}'")
+    return EventSet(tuple(clips), f"The folder '{root.resolve().name}'")
