@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.audio.channels import ChannelCheck, Faults
@@ -15,7 +16,7 @@ from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
 CHUNK_S = 0.05
 CHUNK_SAMPLES = samples_in(CHUNK_S)
 STAMP_JITTER_S = 0.02
-LONGEST_WINDOW_SAMPLES = 3200
+LONGEST_WINDOW_SAMPLES = 2400
 _OFFSET_CHUNKS = 11
 
 
@@ -32,6 +33,19 @@ class Window:
     def spectra(self, chunk: "Chunk") -> Array:
         """As (frame, channel, bin)."""
         return np.fft.rfft(chunk.latest.take(self._frames, axis=1) * self.taper).swapaxes(0, 1)
+
+    def sliding(self, samples: Array) -> Array:
+        """The same for every whole frame of a recording, the first at its start."""
+        frames = sliding_window_view(np.ascontiguousarray(samples.T), len(self.taper), axis=1)[:, :: self.hop]
+        return np.fft.rfft(frames * self.taper).swapaxes(0, 1)
+
+    def overlap_added(self, spectra: Array) -> Array:
+        """Undoes `sliding` for one channel's (frame, bin), where a window is three or more whole hops."""
+        pieces = (np.fft.irfft(spectra) * (self.hop * self.taper)).reshape(len(spectra), -1, self.hop)
+        samples = np.zeros((len(pieces) + pieces.shape[1] - 1, self.hop), np.float32)
+        for number in range(pieces.shape[1]):
+            samples[number : number + len(pieces)] += pieces[:, number]
+        return samples.ravel()
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,9 @@ from soundrobot.core.records import Bearing
 from soundrobot.core.types import Array
 
 LEVEL_S = 0.01
+KEPT_S = 16.0
+
+Origin = tuple[int | None, Bearing | None]  # A source, by its id in `Sources`, and a bearing
 
 
 class Stream(Protocol):
@@ -30,5 +33,5 @@ class Stream(Protocol):
     def between(self, start_s: float, end_s: float) -> Array:
         """As (samples, channels), whose powers add. It may be filtered for just that stretch."""
 
-    def origin(self, start_s: float, end_s: float) -> tuple[int | None, Bearing | None]:
-        """The source of that stretch, by its id in `Sources`, and its bearing."""
+    def origin(self, start_s: float, end_s: float) -> Origin:
+        """Of that stretch."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.audio.responses import ArrayResponse, unit_vectors
+from soundrobot.core.angles import wrap
 from soundrobot.core.types import Array
 
 AZIMUTHS_RAD = np.radians(np.arange(360.0))
@@ -52,6 +53,13 @@ class Beams:
         return self._layout.spread(
             (self._worth * band_weights**_WEIGHT_POWER) @ np.exp(self._sharpness * (coherence - 1))
         )
+
+    def peak_deg(self, votes: Array) -> int:
+        """The best azimuth. A line's two mirror images give the same one."""
+        peak_deg = int(votes[0].argmax())
+        if self.line_rad is None:
+            return peak_deg
+        return abs(round(math.degrees(wrap(math.radians(peak_deg) - self.line_rad))))
 
     def _phase_differences(self, spectra: Array) -> Array:
         unit = (spectra * (1 / (np.abs(spectra) + 1e-20))).astype(np.complex64, copy=False)

@@ -28,6 +28,8 @@ class BearingQueue:
                 break
             self._waiting.popleft()
             is_call = sound.command is not None
-            bearing = localizer.bearing(sound.start_s, sound.end_s, is_call) if localizer else None
+            bearing = localizer.bearing(sound.start_s, sound.end_s) if localizer else None
+            if localizer and bearing and is_call:
+                bearing = localizer.as_call(bearing)
             placed.append(replace(sound, bearing=bearing))
         return placed

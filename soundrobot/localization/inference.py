@@ -84,6 +84,16 @@ class Inference:
         return Bearing(wrap(world_rad - yaw_rad), world_rad, confidence, mirror_rad)
 
 
+def apart_rad(first: Bearing, second: Bearing) -> float:
+    """In the world, at the least: either may be at its mirror."""
+    return min(abs(wrap(one - other)) for one in _places_rad(first) for other in _places_rad(second))
+
+
+def _places_rad(bearing: Bearing) -> list[float]:
+    mirrored = [] if bearing.mirror_rad is None else [bearing.world_rad - bearing.azimuth_rad + bearing.mirror_rad]
+    return [bearing.world_rad, *mirrored]
+
+
 def _not_an_echo(strength: float) -> float:
     return 0.99 * strength / (strength + 0.08)
 

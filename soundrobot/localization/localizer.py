@@ -13,16 +13,19 @@ from pydantic import Field
 
 from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.audio.channels import Faults, describe
-from soundrobot.audio.framing import CHUNK_S, Chunk, Framer, Window, mean_power
+from soundrobot.audio.framing import CHUNK_S, CHUNK_SAMPLES, Chunk, Framer, Window, mean_power
 from soundrobot.audio.gammatone import gammatone_weights
+from soundrobot.audio.responses import ArrayResponse, unit_vectors
+from soundrobot.audio.streams import Origin
 from soundrobot.core.records import AudioBlock, Bearing, Odometry, Source, Sources
 from soundrobot.core.settings import Settings
 from soundrobot.core.types import Array
 from soundrobot.localization.beams import Beams
 from soundrobot.localization.evidence import Evidence, rotated
 from soundrobot.localization.heading import Heading, HeadingHistory
-from soundrobot.localization.inference import Inference, Prior
+from soundrobot.localization.inference import Inference, Prior, apart_rad
 from soundrobot.localization.onsets import Onsets
+from soundrobot.localization.own_noise import OwnNoise
 from soundrobot.localization.tracker import Tracker
 
 _FRAMES_A_CHUNK = 8
@@ -32,6 +35,12 @@ _LEAST_WIDTH_M = 0.005
 _HEADING_WAIT_S = 0.3
 _LEAST_MEAN_WEIGHT = 0.004
 _TONE_WEIGHT_A_RAD = 2.0
+_STILL_RAD = 1e-3
+_STILL_M = 1e-3
+_SHARE_POWER = 1.0
+_SURELY_REAL = 0.8
+_SAME_SOURCE_RAD = math.radians(15)
+_GIVEN_KEPT = 16
 
 
 class LocalizerSettings(Settings):
@@ -66,12 +75,11 @@ class Localizer:
         self._settings = settings
         self._framer = Framer.for_levels(array)
         self._window = Window(settings.window_samples, _FRAMES_A_CHUNK)
-        bins = len(self._window.frequencies_hz)
-        self._onsets = Onsets(bins, _FRAMES_A_CHUNK, settings.echo_decay, settings.over_floor, settings.over_echo)
+        self._onsets = self._new_onsets()
         self._headings = HeadingHistory()
         self._ids = itertools.count(1)
         self._waiting: deque[_Moment] = deque()
-        self._faint: deque[tuple[_Moment, float]] = deque(maxlen=round(_FAINT_HISTORY_S / CHUNK_S))
+        self._faint: deque[_Moment] = deque(maxlen=round(_FAINT_HISTORY_S / CHUNK_S))
         self._heading: Heading | None = None
         self._heard_until_s = self.mapped_until_s = self._reported_s = -math.inf
         self._faults: Faults = {}
@@ -150,27 +158,89 @@ class Localizer:
         self._reported_s = self.mapped_until_s
         return self.sources()
 
+    def heading_at(self, time_s: float) -> Heading:
+        return self._headings.at(time_s)
+
+    def arrivals(self, frequencies_hz: Array) -> Array:
+        """How each source that is surely no echo reaches the microphones now, as (source, microphone, frequency)."""
+        tracks = [] if self._blind else self._tracker.sources()
+        found = [self._placed(track.current()) for track in tracks if self._tracker.chance_real(track) > _SURELY_REAL]
+        yaw_rad = self._headings.at(self._heard_until_s).yaw_rad
+        azimuths_rad = np.array([bearing.world_rad - yaw_rad for bearing in found])
+        if len(azimuths_rad) < 2:
+            return np.zeros((0, 0, 0))
+        return ArrayResponse(self._array, frequencies_hz).toward(unit_vectors(azimuths_rad))
+
     def evidence(self, start_s: float, end_s: float) -> Evidence | None:
         first_s = start_s - CHUNK_S
         last_s = end_s + CHUNK_S / 2
         heard = [evidence for time_s, evidence in self._history if first_s <= time_s <= last_s]
         # Most faint chunks are background, so one is swept only once it turns out to be part of a sound.
-        faint = [(moment, yaw_rad) for moment, yaw_rad in self._faint if first_s <= moment.time_s <= last_s]
-        heard += [Evidence.heard(self._beams.sweep(each.spectra, each.onsets), yaw_rad) for each, yaw_rad in faint]
+        unswept = [each for each in (*self._faint, *self._waiting) if first_s <= each.time_s <= last_s]
+        if not heard and first_s <= self._own_noise_s <= last_s + _HEADING_WAIT_S:
+            return None
+        heard += [self._swept(each.spectra, each.onsets, each.time_s) for each in unswept]
         return functools.reduce(operator.add, heard) if heard else None
 
-    def bearing(self, start_s: float, end_s: float, is_call: bool = False) -> Bearing | None:
-        """One word is over before the robot can turn, so a call is also placed by what the last call showed."""
-        evidence = self.evidence(start_s, end_s)
-        now = self._headings.at(end_s)
-        if evidence is None or self._blind:
+    def bearing(self, start_s: float, end_s: float) -> Bearing | None:
+        return None if self._blind else self._remembered(self.evidence(start_s, end_s), end_s)
+
+    def origin(self, start_s: float, end_s: float) -> Origin:
+        bearing = self.bearing(start_s, end_s)
+        return self.source_at(bearing), bearing
+
+    def origin_of_voice(self, heard: Array, voice: Array, start_s: float) -> Origin:
+        """`voice` was separated from `heard`. Only its own onsets count, and only where it outweighs the rest."""
+        if self._blind:
+            return None, None
+        lead = [(len(self._window.taper) - self._window.hop, -len(heard) % CHUNK_SAMPLES), (0, 0)]
+        spectra = self._window.sliding(np.pad(heard, lead))
+        power = mean_power(self._window.sliding(np.pad(voice, lead)))
+        shares = np.minimum(power / (mean_power(spectra) + 1e-20), 1) ** _SHARE_POWER
+        onsets = self._new_onsets()
+        evidence = []
+        for first in range(0, len(spectra), _FRAMES_A_CHUNK):
+            frames = slice(first, first + _FRAMES_A_CHUNK)
+            weights = onsets.weigh(np.minimum(power[frames], mean_power(spectra[frames]))) * shares[frames]
+            time_s = start_s + (first / _FRAMES_A_CHUNK + 0.5) * CHUNK_S
+            evidence.append(self._swept(spectra[frames], weights, time_s))
+        # The first chunk has no past for an onset to stand out from.
+        bearing = self._remembered(functools.reduce(operator.add, evidence[1:]), time_s)
+        return self.source_at(bearing), bearing
+
+    def source_at(self, bearing: Bearing | None) -> int | None:
+        """The id of the source that lies that way, if one does."""
+        if bearing is None:
             return None
-        earlier, then = self._last_call if is_call and self._last_call else (None, now)
+        apart = [(apart_rad(bearing, source.bearing), source.id) for source in self.sources().sources]
+        return min(apart)[1] if apart and min(apart)[0] < _SAME_SOURCE_RAD else None
+
+    def as_call(self, bearing: Bearing) -> Bearing:
+        """One word is over before the robot can turn, so a call is also placed by what the last call showed."""
+        if bearing not in self._given:
+            return bearing
+        evidence, now = self._given[bearing]
+        earlier, then = self._last_call or (None, now)
         recall = math.exp(-abs(now.stamp_s - then.stamp_s) / self._settings.call_memory_s) * self._left_after(then, now)
         posterior = self._inference.posterior(evidence, earlier, recall)
-        if is_call:
-            self._last_call = posterior, now
+        self._last_call = posterior, now
         return self._bearing(posterior, evidence)
+
+    def _remembered(self, evidence: Evidence | None, end_s: float) -> Bearing | None:
+        """Its bearing, with the evidence kept in case the sound turns out to be a call."""
+        if evidence is None:
+            return None
+        bearing = self._bearing(self._inference.posterior(evidence), evidence)
+        self._given = dict([*self._given.items(), (bearing, (evidence, self._headings.at(end_s)))][-_GIVEN_KEPT:])
+        return bearing
+
+    def _placed(self, evidence: Evidence) -> Bearing:
+        return self._inference.bearing(self._inference.posterior(evidence), evidence)
+
+    def _new_onsets(self) -> Onsets:
+        settings = self._settings
+        bins = len(self._window.frequencies_hz)
+        return Onsets(bins, _FRAMES_A_CHUNK, settings.echo_decay, settings.over_floor, settings.over_echo)
 
     def _leave_out(self, faults: Faults) -> None:
         self._faults = faults
@@ -190,6 +260,9 @@ class Localizer:
         self._tracker = Tracker(self._inference, self._ids)
         self._history: deque[tuple[float, Evidence]] = deque(maxlen=round(_HISTORY_S / CHUNK_S))
         self._last_call: tuple[Array, Heading] | None = None
+        self._given: dict[Bearing, tuple[Evidence, Heading]] = {}
+        self._own_noise = OwnNoise()
+        self._own_noise_s = -math.inf
 
     def _bearing(self, posterior: Array, evidence: Evidence) -> Bearing:
         bearing = self._inference.bearing(posterior, evidence)
@@ -211,24 +284,34 @@ class Localizer:
         elapsed_s = abs(now.stamp_s - before.stamp_s) if moment.tones is None else 0.0
         self._tracker.fade(math.exp(-elapsed_s / self._settings.memory_s) * self._left_after(before, now), elapsed_s)
         turned_rad = abs(now.yaw_rad - before.yaw_rad)
+        if turned_rad > _STILL_RAD or abs(now.travelled_m - before.travelled_m) > _STILL_M:
+            self._own_noise.on_motion(moment.time_s)
         if moment.faint:
             if moment.spectra[-1].any():
-                self._faint.append((moment, now.yaw_rad))
-        elif evidence := self._sweep(moment, moment.onsets, now, 1.0):
+                self._faint.append(moment)
+        else:
             # At the very start there is no floor yet, and the background itself looks like an onset.
-            self._tracker.add(evidence, may_be_new=before is not now)
+            self._add(moment, moment.onsets, now, worth=1.0, may_be_new=before is not now)
         # Heard again from the same pose, a tone is the same measurement with the same echoes. A turn gives a new one.
-        if moment.tones is not None and turned_rad > 1e-3:
+        if moment.tones is not None and turned_rad > _STILL_RAD:
             weights = np.tile(moment.tones, (_FRAMES_A_CHUNK, 1))
-            if evidence := self._sweep(moment, weights, now, _TONE_WEIGHT_A_RAD * turned_rad):
-                self._tracker.add(evidence, may_be_new=False)
+            self._add(moment, weights, now, worth=_TONE_WEIGHT_A_RAD * turned_rad, may_be_new=False)
 
-    def _sweep(self, moment: _Moment, weights: Array, heading: Heading, worth: float) -> Evidence | None:
+    def _add(self, moment: _Moment, weights: Array, heading: Heading, worth: float, may_be_new: bool) -> None:
         if self._blind:
-            return None
-        evidence = Evidence.heard(worth * self._beams.sweep(moment.spectra, weights), heading.yaw_rad)
-        self._history.append((moment.time_s, evidence))
-        return evidence
+            return
+        votes = worth * self._beams.sweep(moment.spectra, weights)
+        evidence = Evidence.heard(votes, heading.yaw_rad)
+        if own := self._own_noise.claims(moment.time_s, self._beams.peak_deg(votes), evidence):
+            self._own_noise_s = moment.time_s
+            for each in own[:-1]:
+                self._tracker.forget(each)
+        else:
+            self._history.append((moment.time_s, evidence))
+            self._tracker.add(evidence, may_be_new)
+
+    def _swept(self, spectra: Array, weights: Array, time_s: float) -> Evidence:
+        return Evidence.heard(self._beams.sweep(spectra, weights), self._headings.at(time_s).yaw_rad)
 
     def _left_after(self, before: Heading, now: Heading) -> float:
         return math.exp(-abs(now.travelled_m - before.travelled_m) / self._settings.memory_m)

@@ -7,7 +7,8 @@ from soundrobot.core.types import Array
 
 _TONE_OVER_FLOOR = 60.0
 _TONAL_SHARE = 0.2
-_CHUNKS_AN_UPDATE, _CHUNKS_A_SLOW_UPDATE = 3, 10
+_CHUNKS_AN_UPDATE = 3
+_CHUNKS_A_SLOW_UPDATE = 10
 
 
 class Onsets:
@@ -16,8 +17,10 @@ class Onsets:
     def __init__(self, bins: int, frames: int, echo_decay: float, over_floor: float, over_echo: float) -> None:
         self._floor = NoiseFloor(bins, length=20, quantile=0.25)  # Three seconds
         self._slow_floor = NoiseFloor(bins, length=26, quantile=0.0)  # Thirteen
-        self._over_floor, self._over_echo = over_floor, over_echo
-        self._echo, self._mean = np.zeros((2, 1, bins), np.float32)
+        self._over_floor = over_floor
+        self._over_echo = over_echo
+        self._echo = np.zeros((1, bins), np.float32)
+        self._mean = np.zeros(bins, np.float32)
         self._chunks = 0
         # A leaky average of the frames before each frame, as one matrix over the last average and this chunk.
         ages = np.arange(frames + 1)[:, None] - np.arange(frames + 1)

@@ -55,7 +55,7 @@ class Tracker:
 
     def add(self, evidence: Evidence, may_be_new: bool) -> None:
         shape = self._shape(evidence)
-        fitting = [track for track in self._tracks if (track.log_likelihood + shape).max() > self._same_source]
+        fitting = self._fitting(shape)
         if not fitting:
             self._tracks += [Track(next(self._ids), evidence, shape)] if may_be_new else []
         else:
@@ -72,6 +72,11 @@ class Tracker:
             track.quiet_s = 0.0
         self._tracks = sorted(self._tracks, key=lambda track: -track.strength)[:_CANDIDATES]
 
+    def forget(self, evidence: Evidence) -> None:
+        """Drops the sources that it fits."""
+        dropped = {track.id for track in self._fitting(self._shape(evidence))}
+        self._tracks = [track for track in self._tracks if track.id not in dropped]
+
     def sources(self) -> list[Track]:
         least = max([_LEAST_STRENGTH, *(_LEAST_SHARE * track.strength for track in self._tracks)])
         return [track for track in self._tracks[:MOST_SOURCES] if track.strength >= least]
@@ -79,6 +84,9 @@ class Tracker:
     def chance_real(self, track: Track) -> float:
         """That it is no reflection of a stronger source. Fitted to two talkers in simulated rooms."""
         return 1 - math.exp(-10 * track.strength / max(each.strength for each in self._tracks))
+
+    def _fitting(self, shape: Array) -> list[Track]:
+        return [track for track in self._tracks if (track.log_likelihood + shape).max() > self._same_source]
 
     def _shape(self, evidence: Evidence) -> Array:
         """As sharp as if it were strong, so that weak evidence does not fit every source."""

@@ -72,9 +72,9 @@ def test_a_second_call_after_a_turn_is_placed_behind():
 
     samples = from_direction(dry, PAIR.microphones_m, 150 - yaw_deg(np.arange(len(dry)) / RATE))
     localizer = heard(PAIR, with_noise(samples), yaw_deg)
-    assert localizer.bearing(1, 1.6, is_call=True).mirror_rad is not None
+    assert localizer.as_call(localizer.bearing(1, 1.6)).mirror_rad is not None
     assert localizer.bearing(3.3, 6).mirror_rad is not None
-    bearing = localizer.bearing(3.3, 6, is_call=True)
+    bearing = localizer.as_call(localizer.bearing(3.3, 6))
     assert bearing.mirror_rad is None
     assert for_people(bearing.azimuth_rad) == pytest.approx(120, abs=2)
 

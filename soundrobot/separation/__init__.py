@@ -1,0 +1,1 @@
+"""Gives a talker a stream of their own, with the other sound cancelled."""

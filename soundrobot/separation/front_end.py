@@ -1,0 +1,73 @@
+"""From the microphones' audio to sources, and to streams for the listeners."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from soundrobot.audio.arrays import MicrophoneArray
+from soundrobot.audio.framing import Chunk, Framer
+from soundrobot.audio.levels import strongest_channel
+from soundrobot.audio.streams import LEVEL_S, Origin, Stream
+from soundrobot.core.records import AudioBlock
+from soundrobot.localization.localizer import Localizer, LocalizerSettings
+from soundrobot.separation.mixture import Mixture
+from soundrobot.separation.separator import Separator
+from soundrobot.separation.voice import Voice
+
+_AROUND_S = 0.25
+_LEAST_FIT = 0.3
+
+
+class FrontEnd:
+    """Separation needs only several channels. Bearings also need the array."""
+
+    def __init__(self, array: MicrophoneArray | None, settings: LocalizerSettings) -> None:
+        self.framer = Framer.for_levels(array)
+        self.localizer = Localizer(array, settings) if array else None
+        self._separator = Separator(self.localizer)
+        self._mixture: Mixture | None = None
+
+    @property
+    def streams(self) -> list[Stream]:
+        """The mixture first."""
+        return [self._mixture, *self._separator.voices] if self._mixture else []
+
+    def push(self, block: AudioBlock) -> Iterator[Chunk]:
+        """Yields each chunk once the streams reach to its end."""
+        for chunk in self.framer.push(block):
+            if self.localizer:
+                self.localizer.on_chunk(chunk)
+            if self._mixture is None or chunk.follows_gap:
+                self._mixture = Mixture(chunk, self.origin)
+            else:
+                self._mixture.add(chunk)
+            self._separator.update(chunk, self._mixture)
+            yield chunk
+
+    def origin(self, start_s: float, end_s: float) -> Origin:
+        """Of whoever talked over the background then, or else of all that was heard."""
+        if voice := self._voice_during(start_s, end_s):
+            return voice.origin(start_s, end_s)
+        return self.localizer.origin(start_s, end_s) if self.localizer else (None, None)
+
+    def cleaned(self, start_s: float, end_s: float) -> AudioBlock | None:
+        """The same sound as one channel, with a little round it. None if that audio is no longer kept."""
+        stream = self._voice_during(start_s, end_s) or self._mixture
+        if stream is None or not (stream.start_s < end_s and start_s < stream.end_s):
+            return None
+        first_s = max(start_s - _AROUND_S, stream.start_s)
+        samples = stream.between(first_s, min(end_s + _AROUND_S, stream.end_s))
+        return AudioBlock(strongest_channel(samples)[:, None], first_s)
+
+    def _voice_during(self, start_s: float, end_s: float) -> Voice | None:
+        """The one that sounded for most of that stretch, and least just outside it."""
+        around = round(_AROUND_S / LEVEL_S)
+        length = max(1, round((end_s - start_s) / LEVEL_S))
+        fits = []
+        for voice in self._separator.voices:
+            sounding = voice.levels_db(start_s - _AROUND_S)[: length + 2 * around] > 0
+            inside = np.count_nonzero(sounding[around : around + length])
+            outside = np.count_nonzero(sounding) - inside
+            if inside > _LEAST_FIT * length and voice.start_s < end_s:
+                fits.append((inside / length - outside / (4 * around), voice))
+        return max(fits, key=lambda fit: fit[0])[1] if fits else None

@@ -1,0 +1,139 @@
+"""Decides when there is something to cancel, and keeps a voice for each such background."""
+
+import itertools
+
+import numpy as np
+
+from soundrobot.audio.framing import CHUNK_S, Chunk
+from soundrobot.audio.streams import LEVEL_S, Stream
+from soundrobot.core.types import SAMPLE_RATE, Array
+from soundrobot.localization.localizer import Localizer
+from soundrobot.separation.background import Background, two_backgrounds
+from soundrobot.separation.spatial import TINY, WINDOW, as_frames, power
+from soundrobot.separation.voice import Motion, Voice
+
+_CHUNKS_A_REVIEW = 5
+_CHUNKS_A_COHERENCE = 20
+_LASTING_S = 1.25
+_LIVELY_DB = 6.0
+_LIVELY_SHARE = 0.5
+_COHERENT = 0.3
+_COHERENT_BINS = slice(*np.searchsorted(WINDOW.frequencies_hz, [1500, 5000]), 4)
+_OVER_AFTER_S = 3.0
+_YOUNG_S = 7.0
+_FITTED_FRAMES = 50
+_BEFORE_S = 0.5
+_RIVAL_AFTER_S = 1.0
+_RIVAL_OVER_AFTER_S = 2.0
+
+
+class Separator:
+    """A sound that goes on is a background: a television, a talker, gears. Whoever talks over it gets a voice.
+
+    While it is young, it may itself be the caller. Then each of the two gets a voice, until one falls silent.
+    """
+
+    def __init__(self, localizer: Localizer | None) -> None:
+        self._localizer = localizer
+        self._ids = itertools.count(1)
+        self._good: list[int] = []
+        self._chunks = 0
+        self._began_s = 0.0
+        self._lasted_s = 0.0
+        self._has_been_split = False
+        self.voices: list[Voice] = []
+
+    def update(self, chunk: Chunk, mixture: Stream) -> None:
+        """The mixture ends with the chunk."""
+        good = [number for number in range(chunk.samples.shape[1]) if number not in chunk.faults]
+        if chunk.follows_gap or good != self._good:
+            self._good = good
+            self._chunks = 0
+            self.voices = []
+        if len(good) < 2:
+            return
+        self._chunks += 1
+        if self.voices:
+            frame = as_frames(WINDOW.spectra(chunk)[:, good])
+            motion = self._motion(chunk)
+            for voice in self.voices:
+                voice.update(frame, motion)
+        if self._chunks % _CHUNKS_A_REVIEW == 0 and self._chunks * CHUNK_S >= _LASTING_S:
+            self._review(mixture)
+
+    def _motion(self, chunk: Chunk) -> Motion:
+        if self._localizer is None:
+            return Motion()
+        before, now = (self._localizer.heading_at(chunk.start_s - back * CHUNK_S) for back in (2, 1))
+        return Motion(now.yaw_rad - before.yaw_rad, abs(now.travelled_m - before.travelled_m))
+
+    def _review(self, mixture: Stream) -> None:
+        lasting = self._is_lasting(mixture)
+        if lasting:
+            self._lasted_s = mixture.end_s
+        if not self.voices:
+            if lasting:
+                self._begin(mixture)
+        elif abs(mixture.end_s - self._lasted_s) > _OVER_AFTER_S:
+            self.voices = []
+        if len(self.voices) == 2:
+            self._drop_rival()
+        elif self.voices and not self._has_been_split and mixture.end_s - self._began_s < _YOUNG_S:
+            self._look_for_rival(mixture)
+
+    def _is_lasting(self, mixture: Stream) -> bool:
+        """Talk and music rise and fall. Gears and a near fan are steadier, but come from one place."""
+        if np.mean(mixture.levels_db(mixture.end_s - _LASTING_S) > _LIVELY_DB) > _LIVELY_SHARE:
+            return True
+        if self._chunks % _CHUNKS_A_COHERENCE != _CHUNKS_A_REVIEW:
+            return False
+        frames = self._frames(mixture, _LASTING_S)[_COHERENT_BINS]
+        phases = frames / (np.abs(frames) + TINY)
+        coherence = power(phases @ phases.conj().swapaxes(1, 2) / frames.shape[2]).mean(axis=0)
+        return bool(coherence.min() > _COHERENT)
+
+    def _begin(self, mixture: Stream) -> None:
+        self._began_s = mixture.end_s - _LASTING_S - _BEFORE_S
+        self._has_been_split = False
+        frames = self._frames(mixture, _LASTING_S + _BEFORE_S)
+        self.voices = [self._voice(Background(frames[..., -round(_LASTING_S / CHUNK_S) :].copy()), frames, mixture)]
+
+    def _look_for_rival(self, mixture: Stream) -> None:
+        (voice,) = self.voices
+        age_s = mixture.end_s - self._began_s
+        if voice.talked_s >= _RIVAL_AFTER_S:
+            frames = self._frames(mixture, age_s)
+            fitted = frames[..., -_FITTED_FRAMES:].copy()
+            levels_db = voice.levels_db(voice.end_s - fitted.shape[2] * CHUNK_S)[:: round(CHUNK_S / LEVEL_S)]
+            rival, _ = two_backgrounds(fitted, np.where(levels_db > 0, 0.9, 0.02) * np.ones((len(fitted), 1)))
+            self.voices = [voice, self._voice(rival, frames, mixture)]
+            self._has_been_split = True
+        elif self._localizer and not voice.levels_db(self._began_s).any():
+            arrivals = self._localizer.arrivals(WINDOW.frequencies_hz)
+            if len(arrivals) > 1:
+                frames = self._frames(mixture, age_s)
+                fitted = frames[..., -_FITTED_FRAMES:].copy()
+                backgrounds = two_backgrounds(fitted, _nearer_the_first(fitted, arrivals[:2, self._good]))
+                self.voices = [self._voice(background, frames, mixture) for background in backgrounds]
+                self._has_been_split = True
+
+    def _drop_rival(self) -> None:
+        """A voice that is silent is the other's background, so the other has nothing left to cancel."""
+        quieter = max(self.voices, key=lambda voice: voice.quiet_s)
+        if quieter.quiet_s > _RIVAL_OVER_AFTER_S:
+            self.voices = [quieter]
+
+    def _frames(self, mixture: Stream, duration_s: float) -> Array:
+        """Up to now."""
+        reach_s = round(duration_s / CHUNK_S) * CHUNK_S + (len(WINDOW.taper) - WINDOW.hop) / SAMPLE_RATE
+        return as_frames(WINDOW.sliding(mixture.between(mixture.end_s - reach_s, mixture.end_s)[:, self._good]))
+
+    def _voice(self, background: Background, frames: Array, mixture: Stream) -> Voice:
+        locate = self._localizer.origin_of_voice if self._localizer else lambda *_: (None, None)
+        return Voice(next(self._ids), background, frames, mixture, self._good, locate)
+
+
+def _nearer_the_first(frames: Array, arrivals: Array) -> Array:
+    """`arrivals` is (source, microphone, bin)."""
+    first, second = power(np.exp(-1j * np.angle(arrivals)).transpose(2, 0, 1) @ frames).swapaxes(0, 1)
+    return np.where(first > second, 0.95, 0.05)
