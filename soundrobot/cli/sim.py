@@ -18,6 +18,13 @@ def sim(
         float | None, Option(metavar="A", help="The talker's bearing from the robot. Left is positive; 30 by default.")
     ] = None,
     scene: Annotated[str | None, Option(metavar="arena|open", help="The arena, or an open floor for `come`.")] = None,
+    television: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Play this on the robot's right, 10 dB below the talker."),
+    ] = None,
+    gears: Annotated[
+        bool, Option("--gears", help="The gears rattle as the robot moves, 10 dB below the talker.")
+    ] = False,
     array: options.Array = None,
     vocabulary: options.Vocabulary = None,
     model: options.Model = None,
@@ -50,6 +57,8 @@ def sim(
         "sim.from_deg": from_deg,
         "sim.seed": seed,
         "sim.scene": scene,
+        "sim.room.others": [{"file": str(television)}] if television else None,
+        "sim.room.gears_db": -10.0 if gears else None,
         "sim.video": video,
         "sim.headless": headless or None,
         "sim.json_lines": json_lines or None,

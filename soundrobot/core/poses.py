@@ -24,6 +24,10 @@ class Pose:
             self.yaw_rad + step.yaw_rad,
         )
 
+    def toward(self, azimuth_rad: float, distance_m: float) -> "Pose":
+        """The pose reached by turning, and then going straight on."""
+        return self.then(Pose(yaw_rad=azimuth_rad)).then(Pose(distance_m))
+
     def step_to(self, other: "Pose") -> "Pose":
         cos, sin = math.cos(self.yaw_rad), math.sin(self.yaw_rad)
         x_m, y_m = other.x_m - self.x_m, other.y_m - self.y_m

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import yaml
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
@@ -28,6 +28,8 @@ _REASONS = {
 }
 
 UserPath = Annotated[Path, AfterValidator(paths.user_path)]
+# A ROS parameter cannot be a list of sections, so it holds one as JSON.
+FromParameter = BeforeValidator(lambda value: json.loads(value) if isinstance(value, str) else value)
 
 
 class Settings(BaseModel):

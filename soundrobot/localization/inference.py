@@ -1,15 +1,14 @@
 """Bayes' rule: from evidence and prior knowledge to a probability for each bearing."""
 
-import json
 import math
 from typing import Annotated
 
 import numpy as np
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from soundrobot.core.angles import wrap
 from soundrobot.core.records import Bearing
-from soundrobot.core.settings import Settings
+from soundrobot.core.settings import FromParameter, Settings
 from soundrobot.core.types import Array
 from soundrobot.localization.beams import AZIMUTHS_RAD, Beams
 from soundrobot.localization.evidence import Evidence
@@ -29,12 +28,8 @@ class LikelyPlace(Settings):
     weight: float = Field(default=1.0, gt=0, le=1e6)
 
 
-def _from_parameter(places: object) -> object:
-    return json.loads(places) if isinstance(places, str) else places
-
-
 class Prior(Settings):
-    places: Annotated[tuple[LikelyPlace, ...], BeforeValidator(_from_parameter)] = Field(default=(), max_length=360)
+    places: Annotated[tuple[LikelyPlace, ...], FromParameter] = Field(default=(), max_length=360)
     elsewhere: float = Field(default=0.1, ge=1e-6, le=1, description="The chance that a sound is at none of them")
 
     def probabilities(self) -> Array:

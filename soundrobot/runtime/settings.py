@@ -1,7 +1,9 @@
 """Every setting of the stack, in one tree."""
 
+import cmath
 import functools
 import json
+import math
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -13,7 +15,7 @@ from soundrobot.bodies.actuator import MotorSettings
 from soundrobot.bodies.body import load_body
 from soundrobot.core import paths
 from soundrobot.core.records import AudioBlock
-from soundrobot.core.settings import Settings, UserPath, read_yaml, validate
+from soundrobot.core.settings import FromParameter, Settings, UserPath, read_yaml, validate
 from soundrobot.core.timeouts import Timeouts
 from soundrobot.localization.localizer import LocalizerSettings
 from soundrobot.recognition.recognizer import RecognizerSettings
@@ -22,7 +24,18 @@ from soundrobot.tasks.behavior import BehaviorSettings
 from soundrobot.tasks.task_runner import PilotSettings
 
 _THE_ROBOTS_OWN = {"model", "vocabulary"}  # Their defaults come from the robot's file.
-_Across = Annotated[float, Field(ge=6.5, le=10)]
+WALL_MARGIN_M = 0.2
+_Across = Annotated[float, Field(ge=2.5, le=10)]
+
+
+class OtherSound(Settings):
+    """A television, music or another talker, which plays over and over."""
+
+    file: UserPath
+    from_deg: float = Field(default=-90.0, ge=-360, le=360, description="From where the robot starts")
+    distance_m: float = Field(default=2.0, ge=0.3, le=4.0)
+    height_m: float = Field(default=1.0, ge=0.05, le=2.0)
+    level_db: float = Field(default=-10.0, ge=-60, le=20, description="Its mean power, against a spoken file's")
 
 
 class RoomSettings(Settings):
@@ -30,7 +43,9 @@ class RoomSettings(Settings):
     snr_db: float = Field(default=20.0, ge=-10, le=80, description="A spoken file's level over the room's noise")
     talker_distance_m: float = Field(default=1.7, ge=0.5, le=3.0, description="From where the robot starts")
     talker_height_m: float = Field(default=1.5, ge=0.1, le=2.0, description="Of the mouth")
-    # These limits hold the floor and the talker, and let the walls absorb enough for any `rt60_s`.
+    others: Annotated[tuple[OtherSound, ...], FromParameter] = Field(default=(), max_length=4)
+    gears_db: float | None = Field(default=None, ge=-60, le=20, description="Their level at 0.2 m/s, like `level_db`")
+    # These limits let the walls absorb enough for any `rt60_s`.
     size_m: tuple[_Across, _Across, Annotated[float, Field(ge=2.2, le=3.0)]] = (7.4, 6.8, 2.7)
 
 
@@ -46,6 +61,15 @@ class SimSettings(Settings):
     video: UserPath | None = None
     json_lines: bool = False
     room: RoomSettings = RoomSettings()
+
+    @model_validator(mode="after")
+    def _fits_the_room(self) -> "SimSettings":
+        places = [(self.room.talker_distance_m, self.from_deg), *((s.distance_m, s.from_deg) for s in self.room.others)]
+        points = [0j, *(cmath.rect(distance_m, math.radians(from_deg)) for distance_m, from_deg in places)]
+        needed_m = max(abs(first - second) for first in points for second in points) + 2 * WALL_MARGIN_M
+        if needed_m > min(self.room.size_m[:2]):
+            raise ValueError(f"the robot, the talker and the other sounds need a room {needed_m:.1f} m across")
+        return self
 
 
 class MicrophoneSettings(Settings):

@@ -64,7 +64,9 @@ class Mixture:
         chunks = min(len(self._ratios), needed // len(self._ratios[0]) + 1)
         ratios = np.concatenate([self._ratios[back] for back in range(-chunks, 0)])
         known = ratios.take(np.arange(len(ratios) - needed, len(ratios)), mode="clip")
-        levels_db: Array = 10 * np.log10(np.convolve(known, np.ones(_SMOOTHED_LEVELS), "valid")[1:] / _SMOOTHED_LEVELS + 1e-9)
+        levels_db: Array = 10 * np.log10(
+            np.convolve(known, np.ones(_SMOOTHED_LEVELS), "valid")[1:] / _SMOOTHED_LEVELS + 1e-9
+        )
         return levels_db
 
     def between(self, start_s: float, end_s: float) -> Array:

@@ -47,7 +47,9 @@ class Layout:
 
     def with_talker(self, azimuth_rad: float, distance_m: float) -> "Layout":
         """Someone who stands at this bearing from the robot, and faces it."""
-        talker = self.robot.then(Pose(yaw_rad=azimuth_rad)).then(Pose(distance_m))
+        return self.with_talker_at(self.robot.toward(azimuth_rad, distance_m))
+
+    def with_talker_at(self, talker: Pose) -> "Layout":
         legs = [Thing(LEG, talker.then(Pose(0, side_m)), (0.11, 0.11, 0.85)) for side_m in (-0.1, 0.1)]
         return replace(self, things=self.things if self.tip else (*self.things, *legs), talker=talker)
 

@@ -24,6 +24,10 @@ def prepare(settings: StackSettings) -> StackSettings:
     require("pybullet", "Install the `sim` extra")
     recognizer = check_stack(settings)
     clips = tuple(str(_clip(say)) for say in settings.sim.say)
+    for other in settings.sim.room.others:
+        from soundrobot.sim.noises import recording  # Slow to import.
+
+        recording(other.file)
     if not clips:
         try:
             SoundCard(settings.device, None)

@@ -1,6 +1,7 @@
 """What every simulated robot has: a room in PyBullet, a clock, and a view from outside."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from typing import Any
 
 from soundrobot.bodies.body import TICK_S, Body
@@ -37,6 +38,12 @@ class Stage(ABC):
         self._scenery = Scenery(client, layout, looks)
         self.ticks = self.collisions = 0
         self._add_robot()
+
+    def move_talker(self, place: Pose) -> None:
+        """The talker's legs are the layout's last two things."""
+        others = self.layout.things if self.layout.tip else self.layout.things[:-2]
+        self.layout = replace(self.layout, things=others).with_talker_at(place)
+        self._scenery.move(self.layout.things)
 
     def close(self) -> None:
         if self._open:

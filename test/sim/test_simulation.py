@@ -13,7 +13,7 @@ from soundrobot.core.poses import Pose
 from soundrobot.core.records import Velocity
 from soundrobot.runtime.settings import RoomSettings
 from soundrobot.sim import layouts, looks
-from soundrobot.sim.acoustics import Room
+from soundrobot.sim.acoustics import Emitter, Room
 from soundrobot.sim.success import EPISODE_S, Trial
 from soundrobot.sim.turtlebot_env import TurtleBotEnv
 from soundrobot.sim.world import World
@@ -87,9 +87,10 @@ def test_arenas_follow_the_benchmark():
 
 def test_the_room_has_its_reverberation_time_and_follows_the_robot():
     room = Room(RoomSettings(snr_db=80, talker_height_m=0.3), load_array("stereo"), 0.2, np.random.default_rng(0))
-    room.place_talker(Pose(), Pose(0, 1.4))
+    talker = Emitter(room, Pose(), Pose(0, 1.4), 0.3)
     click = np.eye(1, RATE // 2)[0]
-    facing_ahead, facing_back = room.hear(click, Pose()), room.hear(click, Pose(yaw_rad=math.pi))
+    facing_ahead = talker.hear(click, Pose())
+    facing_back = talker.hear(click, Pose(yaw_rad=math.pi))
     assert pyroomacoustics.experimental.measure_rt60(facing_ahead[:, 0], RATE, 20) == pytest.approx(0.3, abs=0.06)
     # Sound takes 9.3 samples to cross 0.2 m.
     assert np.diff(np.abs(facing_ahead).argmax(axis=0)) == pytest.approx(9.3, abs=1)
@@ -98,9 +99,9 @@ def test_the_room_has_its_reverberation_time_and_follows_the_robot():
 
 def test_speech_arrives_at_the_stated_level_over_the_noise():
     room = Room(RoomSettings(snr_db=20), load_array("stereo"), 0.2, np.random.default_rng(0))
-    room.place_talker(Pose(), Pose(1, 1))
-    noise = room.hear(np.zeros(4 * RATE), Pose())
-    speech = room.hear(room.at_speaking_level(bursts(1.9), Pose()), Pose())
+    talker = Emitter(room, Pose(), Pose(1, 1), 1.5)
+    noise = room.noise(4 * RATE)
+    speech = talker.hear(talker.at_speaking_level(bursts(1.9), Pose()), Pose())
     assert 20 * np.log10(speech.std() / noise.std()) == pytest.approx(20, abs=0.5)
 
 

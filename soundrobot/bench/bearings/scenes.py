@@ -1,21 +1,23 @@
-"""Speech in simulated rooms, for the bearing benchmarks. Nothing here uses the localizer's steering model."""
+"""Speech in simulated rooms, for the bearing benchmarks."""
 
 import math
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import pyroomacoustics
 from scipy.signal import fftconvolve
 
 from soundrobot.audio.arrays import MicrophoneArray, load_array
 from soundrobot.audio.files import read_mono
 from soundrobot.audio.levels import frame_powers, noise_at, pink, rms, runs_of
-from soundrobot.audio.responses import SOUND_SPEED_M_S, unit_vectors
+from soundrobot.audio.responses import SOUND_SPEED_M_S
 from soundrobot.core.angles import wrap
+from soundrobot.core.poses import Pose
 from soundrobot.core.records import Bearing, Sound
 from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
+from soundrobot.runtime.settings import RoomSettings
 from soundrobot.scoring.figures import Figure, rate
+from soundrobot.sim.acoustics import Emitter, Room
 
 SCENE_SAMPLES = 3 * SAMPLE_RATE
 MISSED_DEG = 90.0
@@ -32,19 +34,19 @@ def bare_responses(
     talkers: list[tuple[float, float, float]],
     rng: np.random.Generator,
 ) -> list[Array]:
-    """A new room from pyroomacoustics. Each talker is an azimuth in radians, a distance and a height."""
-    size_m = rng.uniform([7.0, 7.0, 2.6], [8.5, 8.0, 3.2])
-    absorption, order = pyroomacoustics.inverse_sabine(rt60_s, size_m)
-    room = pyroomacoustics.ShoeBox(
-        size_m, SAMPLE_RATE, materials=pyroomacoustics.Material(absorption), max_order=min(order, 36)
-    )
-    centre_m = np.array([*(size_m[:2] / 2 + rng.uniform(-0.4, 0.4, 2)), 0])
-    room.add_microphone_array((array.positions_m + centre_m + [0, 0, height_m]).T)
-    for azimuth_rad, distance_m, mouth_m in talkers:
-        room.add_source(centre_m + distance_m * unit_vectors(np.array(azimuth_rad)) + [0, 0, mouth_m])
-    room.compute_rir()
-    length = min(len(response) for microphone in room.rir for response in microphone)
-    return [np.column_stack([microphone[talker][:length] for microphone in room.rir]) for talker in range(len(talkers))]
+    """In a new room. Each talker is an azimuth in radians, a distance and a height."""
+    room, robot = new_room(array, rt60_s, height_m, rng)
+    return [
+        Emitter(room, robot, robot.toward(azimuth_rad, distance_m), mouth_m).impulse(robot)
+        for azimuth_rad, distance_m, mouth_m in talkers
+    ]
+
+
+def new_room(array: MicrophoneArray, rt60_s: float, height_m: float, rng: np.random.Generator) -> tuple[Room, Pose]:
+    """With a place for the robot, near its middle."""
+    size_m = rng.uniform([7.0, 7.0, 2.6], [8.5, 8.0, 3.0])
+    room = Room(RoomSettings(rt60_s=rt60_s, size_m=tuple(size_m)), array, height_m, rng)
+    return room, Pose(*rng.uniform([-0.4, -0.4, -math.pi], [0.4, 0.4, math.pi]))
 
 
 def bare_diffuse_noise(array: MicrophoneArray, samples: int, rng: np.random.Generator) -> Array:

@@ -13,7 +13,7 @@ from soundrobot.core.records import AudioBlock, Odometry
 from soundrobot.core.types import SAMPLE_RATE, Array
 from soundrobot.localization.localizer import Localizer, LocalizerSettings
 from soundrobot.runtime.settings import RoomSettings
-from soundrobot.sim.acoustics import Room
+from soundrobot.sim.acoustics import Emitter, Room
 
 _EARS_M = 1.2
 
@@ -28,19 +28,18 @@ class TurningHead:
     def place_talker(self, azimuth_rad: float, distance_m: float, rng: np.random.Generator) -> None:
         """The head stands somewhere new each time, and so hears other echoes."""
         self._start = Pose(*rng.uniform([-0.7, -0.7, -np.pi], [0.7, 0.7, np.pi]))
-        self._room.place_talker(self._start, self._start.then(Pose(yaw_rad=azimuth_rad)).then(Pose(distance_m)))
+        self._talker = Emitter(self._room, self._start, self._start.toward(azimuth_rad, distance_m), _EARS_M)
 
     def hear(self, dry: Array, yaw_rad: Callable[[float], float], localizers: list[Localizer]) -> Iterator[float]:
         """Plays a second of quiet and then `dry`. Yields each chunk's end, in seconds since `dry` began."""
-        for _ in range(10):
-            self._room.hear(np.zeros(CHUNK_SAMPLES), self._start)
-        played = np.pad(self._room.at_speaking_level(dry, self._start), (SAMPLE_RATE, 0))
+        played = np.pad(self._talker.at_speaking_level(dry, self._start), (SAMPLE_RATE, 0))
         for number, samples in enumerate(
             played[: len(played) // CHUNK_SAMPLES * CHUNK_SAMPLES].reshape(-1, CHUNK_SAMPLES)
         ):
             start_s = number * CHUNK_S - 1
             pose = Pose(yaw_rad=yaw_rad(start_s + CHUNK_S / 2))
-            block = AudioBlock(self._room.hear(samples, self._start.then(pose)), start_s)
+            heard = self._talker.hear(samples, self._start.then(pose)) + self._room.noise(CHUNK_SAMPLES)
+            block = AudioBlock(heard, start_s)
             for localizer in localizers:
                 localizer.on_odometry(Odometry(pose, start_s + CHUNK_S / 2))
                 localizer.on_audio(block)
