@@ -51,6 +51,7 @@ def write_values(values: dict[str, object], source: Path, target: Path) -> None:
     yaml = YAML()
     yaml.preserve_quotes = True
     yaml.width = 1000
+    yaml.indent(sequence=4, offset=2)
     document = yaml.load(yaml_text(source))
     as_written = {key.lower(): key for key in document}
     for key, value in values.items():
@@ -59,7 +60,8 @@ def write_values(values: dict[str, object], source: Path, target: Path) -> None:
             value.fa.set_flow_style()
         document[as_written.get(key, key)] = value
     with written_whole(target) as draft:
-        yaml.dump(document, draft)
+        with draft.open("wb") as file:
+            yaml.dump(document, file)
         load_array(draft)
 
 
