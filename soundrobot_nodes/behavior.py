@@ -4,8 +4,7 @@ from dataclasses import asdict
 
 from std_msgs.msg import Header, String
 
-from soundrobot.bodies.body import load_body
-from soundrobot.core.commands import Command
+from soundrobot.core.commands import STOP
 from soundrobot.core.records import Sound, Sources, TaskResult
 from soundrobot.graph import topics
 from soundrobot.graph.decoding import seconds
@@ -16,57 +15,72 @@ from soundrobot.graph.run_info import run_info
 from soundrobot.tasks.behavior import Behavior
 from soundrobot_nodes.common.base import SoundrobotNode, run
 from soundrobot_nodes.common.messages import json_message
-from soundrobot_nodes.common.readiness import Readiness
+from soundrobot_nodes.common.readiness import NOT_RECORDING, Readiness
 
 
 class BehaviorNode(SoundrobotNode):
+    refuses_a_twin = True
+
     def __init__(self) -> None:
         super().__init__("behavior")
-        self._behavior = Behavior(load_body(self.settings.robot), self.settings.behavior, self.settings.timeouts)
+        self._behavior = Behavior(self.wiring.body, self.settings.behavior, self.settings.timeouts)
+        self._behavior.refusal = NOT_RECORDING if self.awaits_recorder else ""
+        self._narrator = Narrator(self.settings.behavior.narrate, self.steady_s)
         self.advertise(topics.RUN_INFO).publish(json_message(run_info(self.settings)))
         self._tasks = self.advertise(topics.TASK)
-        self.listen(topics.LISTENING, self._on_hearing)
-        self.listen(topics.EVENTS, self._on_event)
-        self.listen(
-            topics.SOURCES, lambda message: self._behavior.on_sources(from_json(Sources, message.data)), polled=True
-        )
-        self.listen(topics.COMMAND, self._on_command, needed=False)
-        self.listen(topics.RESULT, self._on_result)
-        self._narrator = Narrator(self.settings.behavior.narrate, self.steady_s)
-        if self.settings.behavior.narrate:
-            self._readiness = Readiness(self, deciding_nodes(self.settings), self._narrator.on_connected)
-        self.every_s(0.1, self._publish_task)
+        self._results = self.advertise(topics.RESULT)
+        self._not_understood = self.advertise(topics.NOT_UNDERSTOOD)
+        self.listen(topics.LISTENING, self._on_hearing, then=self._publish)
+        self.listen(topics.EVENTS, self._on_event, then=self._publish)
+        self.listen(topics.SOURCES, self._on_sources, polled=True)
+        self.listen(topics.COMMAND, self._on_command, then=self._publish, on_loss=self._on_loss, needed=False)
+        self.listen(topics.RESULT, self._on_result, then=self._publish)
+        if not self.follows_clock:
+            self._readiness = Readiness(self, deciding_nodes(self.settings), self._on_ready)
+        self.every_s(0.1, self._publish)
+
+    def _on_ready(self) -> None:
+        self._behavior.refusal = ""
+        self._narrator.on_connected()
 
     def _on_hearing(self, beat: Header) -> None:
         self._behavior.on_hearing(seconds(beat.stamp), self.steady_s())
-        self._publish_task()
+
+    def _on_event(self, message: String) -> None:
+        sound = from_json(Sound, message.data)
+        self._behavior.on_sound(sound)
+        if sound.not_understood:
+            self._not_understood.publish(message)
+        self._narrator.on_sound(sound)
+
+    def _on_sources(self, message: String) -> None:
+        self._behavior.on_sources(from_json(Sources, message.data))
+
+    def _on_command(self, message: String) -> None:
+        self._behavior.on_text(message.data)
+
+    def _on_loss(self) -> None:
+        self._behavior.on_command(STOP, "a message on `command` was lost, and may have been a stop")
+        self._publish()
 
     def _on_result(self, message: String) -> None:
         result = from_json(TaskResult, message.data)
         self._behavior.on_result(result)
         self._narrator.on_result(result)
 
-    def _on_event(self, message: String) -> None:
-        sound = from_json(Sound, message.data)
-        self._behavior.on_sound(sound)
-        self._publish_task()
-        self._narrator.on_sound(sound)
-
-    def _on_command(self, message: String) -> None:
-        self._behavior.on_command(Command.parse(message.data))
-        self._publish_task()
-
-    def _publish_task(self) -> None:
+    def _publish(self) -> None:
         self.poll()
         now_s = self.steady_s()
-        for task in self._behavior.messages(now_s):
+        tasks, results = self._behavior.messages(now_s)
+        for task in tasks:
             self._tasks.publish(json_message(task))
-        self._narrator.on_hearing(self._behavior.can_hear(now_s))
+        for result in results:
+            self._results.publish(json_message(result))
+        self._narrator.on_hearing(self._behavior.hearing.works(now_s))
 
     def status(self) -> tuple[str, dict[str, object]]:
-        return "" if self._behavior.can_hear(self.steady_s()) else "cannot hear, so the robot will not move", asdict(
-            self._behavior.memory
-        )
+        hears = self._behavior.hearing.works(self.steady_s())
+        return "" if hears else "cannot hear, so the robot will not move", asdict(self._behavior.memory)
 
 
 def main() -> int:

@@ -2,7 +2,7 @@
 
 from std_msgs.msg import String
 
-from soundrobot.bodies.body import TICK_S, load_body
+from soundrobot.bodies.body import TICK_S
 from soundrobot.core.records import Goal, Sources, Task
 from soundrobot.graph import topics
 from soundrobot.graph.decoding import scan_from
@@ -14,6 +14,7 @@ from soundrobot_nodes.common.base import SoundrobotNode, run
 from soundrobot_nodes.common.messages import json_message, twist_message
 from soundrobot_nodes.common.polling import TwoSpeedTimer
 from soundrobot_nodes.drivers.announcer import Announcer
+from soundrobot_nodes.drivers.backstop import Backstop
 from soundrobot_nodes.drivers.buzzer import Buzzer
 from soundrobot_nodes.drivers.camera_input import CameraInput
 
@@ -23,30 +24,45 @@ _IDLE_TICK_S = 0.25
 class PolicyNode(SoundrobotNode):
     def __init__(self) -> None:
         super().__init__("policy")
-        body = load_body(self.settings.robot)
-        self._runner = pilot = TaskRunner(body, load_toolkit(self.settings), self.settings.timeouts)
-        self._motions, self._goals, self._results = map(self.advertise, (topics.MOTION, topics.GOAL, topics.RESULT))
-        self._announcer, self._buzzer = Announcer(self), Buzzer(self)
-        self._camera = CameraInput(self, body.camera, pilot) if body.camera else None
-        self.follow_robot(pilot.on_odometry)
-        if topics.SCAN in self.wiring.sensors:
-            self.listen(topics.SCAN, lambda message: pilot.on_scan(scan_from(message), self.steady_s()), polled=True)
-        self.listen(topics.SOURCES, lambda message: pilot.on_sources(from_json(Sources, message.data)), polled=True)
+        body = self.wiring.body
+        self._runner = runner = TaskRunner(body, load_toolkit(self.settings), self.settings.timeouts)
+        self._newest: Task | None = None
+        self._motions = self.advertise(topics.MOTION)
+        self._goals = self.advertise(topics.GOAL)
+        self._results = self.advertise(topics.RESULT)
+        self._announcer = Announcer(self)
+        self._buzzer = Buzzer(self)
+        self._camera = CameraInput(self, body.camera, runner) if body.camera else None
+        self._backstop = Backstop(self) if body.is_mobile else None
+        self.follow_robot(runner.on_odometry)
+        if body.lidar:
+            self.listen(topics.SCAN, lambda message: runner.on_scan(scan_from(message), self.steady_s()), polled=True)
+        self.listen(topics.SOURCES, lambda message: runner.on_sources(from_json(Sources, message.data)), polled=True)
         self.listen(topics.MOTOR_STATE, self._on_motors, polled=True)
-        self.listen(topics.TASK, self._on_task)
+        self.listen(topics.TASK, self._on_task, then=self._start_newest)
+        self.listen(topics.NOT_UNDERSTOOD, lambda _: self._buzzer.complain())
         self._timer = TwoSpeedTimer(self.every_s, self._tick, TICK_S, _IDLE_TICK_S)
 
     def _on_motors(self, message: String) -> None:
-        self._runner.on_motors(from_json(MotorState, message.data), self.steady_s())
+        motors = from_json(MotorState, message.data)
+        self._runner.on_motors(motors, self.steady_s())
+        if self._backstop:
+            self._backstop.on_heartbeat(motors)
 
     def _on_task(self, message: String) -> None:
         task = from_json(Task, message.data)
         self.poll()
         if self._runner.on_task(task, self.steady_s()):
-            self._tick()
-            # Beeping at a turn toward any sound would set off the next.
-            if self._runner.task == task and (task.sound or not task.bearing):
-                self._buzzer.acknowledge()
+            self._newest = task
+
+    def _start_newest(self) -> None:
+        if (task := self._newest) is None:
+            return
+        self._newest = None
+        self._tick()
+        # Beeping at a turn toward any sound would set off the next.
+        if self._runner.task == task and task.step == 0 and (task.sound or not task.bearing):
+            self._buzzer.acknowledge()
 
     def _tick(self) -> None:
         self.poll()
@@ -55,14 +71,20 @@ class PolicyNode(SoundrobotNode):
             self._goals.publish(json_message(motion))
         elif motion is not None:
             self._motions.publish(twist_message(motion))
-        for result in results:
-            if result.command and result.command.verb == "publish" and result.outcome == "done":
-                self._announcer.announce(result.command)
+        for result in self._announcer.pass_on(results):
             self._results.publish(json_message(result))
-        self._announcer.flush()
-        self._timer.set_quick(bool(motion or results or self._runner.task or self._announcer.busy))
+        braking = self._backstop and self._backstop.watch()
+        self._timer.set_quick(bool(motion or results or braking or self._runner.task or self._announcer.busy))
         if self._camera:
             self._camera.follow()
+
+    def status(self) -> tuple[str, dict[str, object]]:
+        self.poll()
+        return self._runner.doubt(self.steady_s()), {}
+
+    def close(self) -> None:
+        if self._backstop:
+            self._backstop.close()
 
 
 def main() -> int:

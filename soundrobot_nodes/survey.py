@@ -9,8 +9,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from soundrobot.bodies.base import Base
-from soundrobot.bodies.body import load_body
+from std_srvs.srv import SetBool
+
 from soundrobot.checkup.survey import Stream, Survey
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.graph import topics
@@ -21,6 +21,7 @@ from soundrobot.graph.topics import Topic
 from soundrobot.vision.lens import Lens
 from soundrobot_nodes.common.base import SoundrobotNode, optional_import, run
 from soundrobot_nodes.drivers.camera_feed import CameraFeed, as_offered, cv_bridge
+from soundrobot_nodes.drivers.outputs import output_readers, output_rivals
 
 _WATCH_S = 5.0
 
@@ -34,11 +35,15 @@ class SurveyNode(SoundrobotNode):
         self._watch(self.wiring.state, self._on_state)
         self._watch(topics.AUDIO, audio_from)
         self.listen(topics.DIAGNOSTICS, self._on_diagnostics)
-        if isinstance(body := load_body(self.settings.robot), Base):
-            self._lens = Lens(body.camera)
+        self._power = self.create_client(SetBool, topics.POWER_SERVICE)
+        body = self.wiring.body
+        if body.lidar:
             self._watch(topics.SCAN, self._on_scan)
-            self._watch(topics.CAMERA_INFO, self._on_lens)
+        if body.is_mobile:
             self.listen(topics.BATTERY, self._on_battery)
+        if body.camera:
+            self._lens = Lens(body.camera)
+            self._watch(topics.CAMERA_INFO, self._on_lens)
             self.every_s(0.1, partial(CameraFeed(self, partial(self._note, self._on_image)).follow, wanted=True))
         self.every_s(_WATCH_S, self._finish)
 
@@ -79,8 +84,9 @@ class SurveyNode(SoundrobotNode):
         survey = self._survey
         for topic in self._watched:
             self._describe(topic, survey.streams[topic.name])
-        readers = self.get_subscriptions_info_by_topic(self.resolve_topic_name(self.wiring.output.name))
-        survey.output_readers = [(each.node_name, each.topic_type) for each in readers]
+        survey.output_readers = output_readers(self)
+        survey.output_rivals = output_rivals(self)
+        survey.has_motor_power = self._power.service_is_ready()
         survey.nodes = [name for name, space in self.get_node_names_and_namespaces() if space == self.get_namespace()]
         loaded = {
             "turtlebot3_msgs": optional_import("turtlebot3_msgs.msg"),

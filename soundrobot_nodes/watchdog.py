@@ -12,8 +12,7 @@ from soundrobot.core.records import STILL
 from soundrobot.graph import topics
 from soundrobot.graph.json_records import from_json
 from soundrobot.graph.lifetime import has_siblings
-from soundrobot.safety.heartbeats import MotorState
-from soundrobot.safety.motor_control import IDLE_HEARTBEAT_S
+from soundrobot.safety.heartbeats import IDLE_HEARTBEAT_S, MotorState
 from soundrobot.safety.watchdog import Watchdog
 from soundrobot_nodes.common.base import SoundrobotNode, run
 from soundrobot_nodes.common.messages import json_message

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from soundrobot.runtime.hearing import load_recognizer
 from soundrobot.runtime.settings import StackSettings
 
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+# A real robot's latched emergency stop is kept there.
+os.environ["ROS_HOME"] = (_ROS_HOME := tempfile.TemporaryDirectory()).name
 os.environ.pop("DISPLAY", None)
 
 PACKAGE_XML = """<package format="3"><name>{}</name><version>0.0.0</version><description>A stand-in</description>

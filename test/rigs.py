@@ -1,23 +1,21 @@
-"""Questions to ask of a running `Rig`. None is timed: a loaded machine only makes them slower."""
+"""Questions to ask of a running `Rig`. Each command is given once, as a user would give it."""
 
 import time
 
-# What a pause of a loaded machine, or the fault just before, does to a task
-PASSING = ("arriving", "held by", "cannot hear", "only just", "fell silent", "fallen silent", "was pressed")
+
+def outcome_of(rig, command, settle=True):
+    if settle:
+        rig.until_settled()
+    sent_s = time.monotonic()
+    rig.set(command=command)
+    results = rig.until(lambda: [each for each in rig.since("task/result", sent_s) if each["command"] == command])
+    return results[0]["outcome"], results[0]["reason"]
 
 
-def outcome_of(rig, command, passing=PASSING):
-    def attempt():
-        sent_s = time.monotonic()
-        rig.set(command=command)
-        results = rig.until(
-            lambda: [each for each in rig.since("task/result", sent_s) if each["command"] in (command, "stop")]
-        )
-        ours = results[0]["command"] == command and results[0]["outcome"] not in ("stopped", "replaced")
-        return ours and not any(word in results[0]["reason"] for word in passing) and results[0]
-
-    result = rig.until(attempt, every_s=0.3)
-    return result["outcome"], result["reason"]
+def reports(rig, node, text):
+    """Waits until the node's diagnostics say so."""
+    asked_s = time.monotonic()
+    return rig.until(lambda: any(text in each["message"] for each in rig.since(f"diagnostics/{node}", asked_s)))
 
 
 def stays_still(rig, for_s=1.0):

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from soundrobot.bodies.base import Base
-from soundrobot.bodies.body import load_body
+from soundrobot.bodies.base import FEWEST_READINGS
+from soundrobot.bodies.body import Camera
 from soundrobot.checkup.findings import Finding
 from soundrobot.checkup.survey import Stream, Survey
 from soundrobot.graph import topics
@@ -29,23 +29,30 @@ _PACKAGES = {
     "nav2_msgs": "`navigate` is refused",
     "cv_bridge": "OpenCV decodes the pictures instead",
 }
-_CLOCKS_APART_S, _EARS_APART_S, _FEWEST_READINGS = 0.5, 0.4, 10
+_CLOCKS_APART_S = 0.5
+_EARS_APART_S = 0.4
 
 
 def check_drivers(survey: Survey, settings: StackSettings, needs_audio: bool) -> Iterator[Finding]:
-    body, state = load_body(settings.robot), wiring(settings).state
+    wired = wiring(settings)
+    body = wired.body
+    state = wired.state
     for topic in (state, *[topics.AUDIO] * needs_audio):
         yield _stream(topic, survey.streams[topic.name])
-    if isinstance(body, Base):
-        yield from _base(survey, body, settings)
+    if body.lidar:
+        yield from _lidar(survey)
+    if body.camera:
+        yield from _camera(survey, body.camera)
+    if body.is_mobile:
+        yield from _wheels(survey, wired.output.name, settings.motors.low_battery_v)
     elif not survey.output_readers:
-        yield Finding("fault", wiring(settings).output.name, "nothing subscribes to it", _CONTROLLER)
+        yield Finding("fault", wired.output.name, "nothing subscribes to it", _CONTROLLER)
     yield from _clocks(survey.streams[state.name], survey.streams[topics.AUDIO.name])
     yield from _nodes(survey, settings)
 
 
 def _stream(topic: Topic, stream: Stream) -> Finding:
-    least_hz, start = _NEEDS[topic]
+    least_hz, start = _NEEDS.get(topic, (10, "Start the robot's driver."))
     if not stream.types:
         return Finding("fault", topic.name, "nothing publishes it", f"{start} {_ELSEWHERE}")
     if topic.type not in stream.types:
@@ -60,28 +67,45 @@ def _stream(topic: Topic, stream: Stream) -> Finding:
     return Finding("ok", topic.name, f"{stream.rate_hz:.0f} Hz, {'reliable' if stream.reliable else 'best effort'}")
 
 
-def _base(survey: Survey, body: Base, settings: StackSettings) -> Iterator[Finding]:
+def _lidar(survey: Survey) -> Iterator[Finding]:
     yield (scan := _stream(topics.SCAN, survey.streams[topics.SCAN.name]))
-    if scan.level == "ok" and survey.scan_readings < _FEWEST_READINGS:
+    if scan.level == "ok" and survey.scan_readings < FEWEST_READINGS:
         yield Finding("fault", "scan", "it holds almost no readings", "Uncover the lidar, or move nearer to a wall.")
+
+
+def _camera(survey: Survey, trained: Camera) -> Iterator[Finding]:
     streams = survey.streams
     camera = max(
         reversed(topics.CAMERAS), key=lambda each: (streams[each.name].rate_hz, bool(streams[each.name].types))
     )
     yield _stream(camera, streams[camera.name])
-    yield _lens(survey.view_deg, body.camera.width_deg)
+    yield _lens(survey.view_deg, trained.width_deg)
+
+
+def _wheels(survey: Survey, output: str, low_battery_v: float) -> Iterator[Finding]:
     if cmd_vel := topics.cmd_vel_for(survey.output_readers):
-        yield Finding("ok", "cmd_vel", f"the driver takes {cmd_vel.type}")
+        yield Finding("ok", output, f"the driver takes {cmd_vel.type}")
+        yield _power(survey.has_motor_power)
     else:
-        yield Finding("fault", "cmd_vel", "no driver subscribes to it", f"{_BRINGUP} {_ELSEWHERE}")
+        yield Finding("fault", output, "no driver subscribes to it", f"{_BRINGUP} {_ELSEWHERE}")
+    if survey.output_rivals:
+        fix = "The driver obeys whichever came last. End an idle teleop, as its zeros make the robot stutter."
+        yield Finding("note", "rivals", f"{output} is also published by {', '.join(survey.output_rivals)}", fix)
     if survey.volts:
-        low = survey.volts < settings.motors.low_battery_v
+        low = survey.volts < low_battery_v
         yield Finding("fault" if low else "ok", "battery", f"{survey.volts:.1f} V", "Charge it." * low)
     for name in survey.missing_packages:
         fix = f"`sudo apt install ros-$ROS_DISTRO-{name.replace('_', '-')}`" + ", and keep NumPy under 2." * (
             name == "cv_bridge"
         )
         yield Finding("note", name, f"it does not load, so {_PACKAGES[name]}", fix)
+
+
+def _power(offered: bool) -> Finding:
+    if offered:
+        return Finding("ok", "emergency stop", f"it cuts the motors' power, by {topics.POWER_SERVICE}")
+    text = f"the driver has no {topics.POWER_SERVICE} service, so teleop or Nav2 could drive against its zeros"
+    return Finding("note", "emergency stop", text, "Put them behind a `twist_mux` with a lock on emergency_stop.")
 
 
 def _lens(view_deg: float | None, trained_deg: float) -> Finding:

@@ -23,6 +23,8 @@ class Stream:
 class Survey:
     streams: dict[str, Stream] = field(default_factory=dict)
     output_readers: list[tuple[str, str]] = field(default_factory=list)  # Each node's name, and its type
+    output_rivals: list[str] = field(default_factory=list)
+    has_motor_power: bool = False
     diagnostics: dict[str, dict[str, str]] = field(default_factory=dict)
     nodes: list[str] = field(default_factory=list)
     missing_packages: list[str] = field(default_factory=list)

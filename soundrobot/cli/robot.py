@@ -21,7 +21,7 @@ def robot(
     """Run the ROS 2 graph beside a real TurtleBot3's drivers, or a real head's controller."""
     from concurrent.futures import ProcessPoolExecutor
 
-    from soundrobot.graph.checks import check_real_robot
+    from soundrobot.graph.checks import check_only_one, check_real_robot
     from soundrobot.graph.layout import robot_graph
     from soundrobot.runtime.settings import resolve
 
@@ -30,6 +30,7 @@ def robot(
         {"robot": robot, "device": device, "array": array, "vocabulary": vocabulary, "model": model, "record": record},
     )
     graph = robot_graph(settings, part, namespace)
+    check_only_one(graph)
     # The checks load every model, and that memory should not be held for the whole run.
     with ProcessPoolExecutor(1) as elsewhere:
         elsewhere.submit(check_real_robot, settings, part).result()

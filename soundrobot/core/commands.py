@@ -122,6 +122,11 @@ class Command:
         return self.verb not in _MOTIONLESS
 
     @property
+    def takes_over(self) -> bool:
+        """Whether it ends the running task."""
+        return self.moves or self == STOP
+
+    @property
     def distance_m(self) -> float:
         travelled = (value for argument, value in self._declared() if getattr(argument, "travelled", False))
         return float(sum(map(abs, travelled)))

@@ -70,6 +70,10 @@ class Sound:
     then: tuple[Command, ...] = ()  # The later commands of the same sentence, in order
     addressed: bool = False  # It followed the wake word, or held it.
 
+    @property
+    def not_understood(self) -> bool:
+        return self.addressed and self.label is None and self.command is None
+
 
 @dataclass(frozen=True)
 class Task:
@@ -90,6 +94,10 @@ class TaskResult:
     command: Command | None  # None for text that is no command
     outcome: Outcome
     reason: str = ""
+
+    @property
+    def publication(self) -> "Publication | None":
+        return Publication.of(self.command) if self.outcome == "done" else None
 
 
 @dataclass(frozen=True)

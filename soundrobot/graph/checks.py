@@ -11,7 +11,9 @@ from soundrobot.audio.files import file_blocks
 from soundrobot.audio.responses import ArrayResponse
 from soundrobot.bodies.body import load_body
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.graph.layout import Part
+from soundrobot.graph.layout import Graph, Part
+from soundrobot.graph.lifetime import ALREADY_RUNNING
+from soundrobot.graph.namespaces import claim
 from soundrobot.recognition.recognizer import Recognizer
 from soundrobot.runtime.equipment import load_toolkit, mounted_array
 from soundrobot.runtime.hearing import load_recognizer
@@ -38,6 +40,14 @@ def check_real_robot(settings: StackSettings, part: Part) -> None:
         next(file_blocks(path, mounted_array(settings)))
     if not settings.microphone.files:
         SoundCard(settings.device, mounted_array(settings))
+
+
+def check_only_one(graph: Graph) -> None:
+    """Claims the robot for this process. A stack on another machine is found by the nodes."""
+    domain = os.environ.get("ROS_DOMAIN_ID") or "0"
+    for node in graph.nodes:
+        if node.name in ("motor_controller", "behavior") and not claim(f"{domain}/{graph.namespace}/{node.name}"):
+            raise SoundrobotError(ALREADY_RUNNING.format(node=node.name, namespace=f"/{graph.namespace}"))
 
 
 def _check_any_part(settings: StackSettings) -> None:

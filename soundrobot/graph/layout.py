@@ -56,8 +56,15 @@ class Graph:
 
 
 def on_this_machine() -> dict[str, str]:
-    # Humble knows only this older switch. Jazzy warns about it.
-    return _ON_THIS_MACHINE | ({"ROS_LOCALHOST_ONLY": "1"} if topics.is_humble() else {})
+    """The namespace is what keeps a graph from a real robot. With Fast DDS, this also keeps it off the network."""
+    # Humble lacks the discovery variables.
+    return _ON_THIS_MACHINE | (
+        dict.fromkeys(_PROFILE_VARIABLES, _profile("this_machine")) if topics.is_humble() else {}
+    )
+
+
+def _profile(name: str) -> str:
+    return str(paths.shipped_root() / "config" / "dds" / f"{name}.xml")
 
 
 def deciding_nodes(settings: StackSettings) -> tuple[str, ...]:
@@ -107,8 +114,8 @@ def robot_graph(settings: StackSettings, part: Part = "all", namespace: str = ""
 def real_environment(part: Part) -> dict[str, str]:
     if any(map(os.environ.get, _PROFILE_VARIABLES)):
         return ONE_THREAD
-    profile = paths.shipped_root() / "config" / "dds" / ("one_machine.xml" if part == "all" else "two_machines.xml")
-    return {**ONE_THREAD, _PROFILE_VARIABLES[0]: str(profile), "FASTDDS_BUILTIN_TRANSPORTS": "UDPv4"}
+    profile = _profile("one_machine" if part == "all" else "two_machines")
+    return {**ONE_THREAD, _PROFILE_VARIABLES[0]: profile, "FASTDDS_BUILTIN_TRANSPORTS": "UDPv4"}
 
 
 def valid_namespace(namespace: str) -> str:

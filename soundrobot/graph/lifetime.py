@@ -7,6 +7,7 @@ from pathlib import Path
 PARENT_VARIABLE = "SOUNDROBOT_PARENT"
 WATCHDOG = "watchdog"  # The node that ends last
 REPORTED_FAULT = 2  # The exit status of a process that has already told the user what is wrong
+ALREADY_RUNNING = "soundrobot is already running in {namespace}, with its {node}. End that first, or give --namespace."
 
 
 def is_orphan() -> bool:

@@ -4,6 +4,7 @@ The launch adapter imports this, so it needs no library.
 """
 
 import errno
+import hashlib
 import itertools
 import socket
 
@@ -11,17 +12,20 @@ _held: list[socket.socket] = []
 
 
 def claim_namespace(stem: str) -> str:
-    """`sim`, or `sim2` while that is in use, and so on. The claim ends with the process, however that ends."""
-    for number in itertools.count(1):
-        name = f"{stem}{number if number > 1 else ''}"
-        claim = socket.socket(socket.AF_UNIX)
-        try:
-            claim.bind(f"\0soundrobot/{name}")
-        except OSError as error:
-            claim.close()
-            if error.errno != errno.EADDRINUSE:
-                raise
-        else:
-            _held.append(claim)
-            break
-    return name
+    """`sim`, or `sim2` while that is in use, and so on."""
+    names = (f"{stem}{number if number > 1 else ''}" for number in itertools.count(1))
+    return next(filter(claim, names))
+
+
+def claim(name: str) -> bool:
+    """False if another process on this machine has it. The claim ends with the process, however that ends."""
+    holder = socket.socket(socket.AF_UNIX)
+    try:
+        holder.bind(f"\0soundrobot/{hashlib.sha256(name.encode()).hexdigest()}")
+    except OSError as error:
+        holder.close()
+        if error.errno != errno.EADDRINUSE:
+            raise
+        return False
+    _held.append(holder)
+    return True

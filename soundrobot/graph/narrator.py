@@ -25,7 +25,7 @@ class Narrator:
         self._show(CONNECTED)
 
     def on_sound(self, sound: Sound) -> None:
-        if sound.label:
+        if sound.label or sound.not_understood:
             self._show(describe_sound(replace(sound, start_s=self._clock() - self._began_s)))
 
     def on_result(self, result: TaskResult) -> None:

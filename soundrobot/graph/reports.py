@@ -8,14 +8,21 @@ from soundrobot.core.records import Sound, TaskResult
 
 def sound_summary(sound: Sound) -> dict[str, Any]:
     bearing = sound.bearing
-    summary = {
+    summary: dict[str, Any] = {
         "start_s": round(sound.start_s, 2),
         "end_s": round(sound.end_s, 2),
         "label": sound.label,
         "command": str(sound.command) if sound.command else None,
         "score": round(sound.score, 3),
         "azimuth_deg": for_people(bearing.azimuth_rad) if bearing else None,
+        "text": sound.text,
+        "slots": sound.slots,
+        "source": sound.source,
     }
+    if sound.then:
+        summary["then"] = list(map(str, sound.then))
+    if sound.command is None:
+        summary["reason"] = sound.reason or ("it has no command" if sound.label else "not in the vocabulary")
     if bearing:
         summary["azimuth_confidence"] = round(bearing.confidence, 2)
     if bearing and bearing.mirror_rad is not None:
@@ -24,19 +31,27 @@ def sound_summary(sound: Sound) -> dict[str, Any]:
 
 
 def describe_sound(sound: Sound) -> str:
-    text = f"{sound.start_s:7.2f} s  heard " + (
-        f'"{sound.label}" ({sound.score:.2f})' if sound.label else "an unknown sound"
-    )
+    line = f"{sound.start_s:7.2f} s  heard {_name(sound)}"
     if bearing := sound.bearing:
-        text += f" from {_direction(bearing.azimuth_rad)}"
-        text += f" (or {_direction(bearing.mirror_rad)})" if bearing.mirror_rad is not None else ""
-    return f"{text} -> {sound.command}{', by its concept' * bool(sound.concept)}" if sound.command else text
+        line += f" from {_direction(bearing.azimuth_rad)}"
+        line += f" (or {_direction(bearing.mirror_rad)})" if bearing.mirror_rad is not None else ""
+    if sound.command:
+        commands = ", then ".join(map(str, (sound.command, *sound.then)))
+        return f"{line} -> {commands}{', by its concept' * bool(sound.concept)}"
+    line += ", and did not understand" if sound.not_understood else ""
+    return f"{line}: {sound.reason}" if sound.reason else line
 
 
 def describe_result(result: TaskResult, time_s: float) -> str:
-    return f"{time_s:7.2f} s  {result.command}: {result.outcome.replace('_', ' ')}" + (
-        f" ({result.reason})" if result.reason else ""
-    )
+    line = f"{time_s:7.2f} s  {result.command or 'typed text'}: {result.outcome.replace('_', ' ')}"
+    return f"{line} ({result.reason})" if result.reason else line
+
+
+def _name(sound: Sound) -> str:
+    if sound.label is None:
+        return f'"{sound.text}"' if sound.text else "an unknown sound"
+    label = f" as {sound.label}" if sound.text and sound.text != sound.label else ""
+    return f'"{sound.text or sound.label}"{label} ({sound.score:.2f})'
 
 
 def _direction(azimuth_rad: float) -> str:

@@ -11,7 +11,7 @@ from soundrobot.graph.lifetime import PARENT_VARIABLE, REPORTED_FAULT, WATCHDOG
 
 # Ctrl-Z too: the shell would say "Stopped", while the nodes drove on.
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGTSTP)
-_GRACE_S, _TO_MEET_THE_DRIVER_S = 8.0, 5.0
+_GRACE_S = 8.0
 _STOPPED_WELL = (128 + signal.SIGTERM, -signal.SIGTERM)
 
 
@@ -31,14 +31,6 @@ def supervise(graph: Graph) -> int:
     finally:
         _stop([process for name, process in processes.items() if name != WATCHDOG])
         _stop([process for name, process in processes.items() if name == WATCHDOG])
-        if all(
-            name in processes and processes[name].returncode == -signal.SIGKILL
-            for name in (WATCHDOG, "motor_controller")
-        ):
-            # Nobody was left to send zero, which a new watchdog does when it meets the driver.
-            last = _start(graph.commands()[WATCHDOG], environment)
-            time.sleep(_TO_MEET_THE_DRIVER_S)
-            _stop([last])
         for number, handler in handlers.items():
             signal.signal(number, handler)
     if "recorder" in processes and "recorder" not in ended and processes["recorder"].returncode not in _STOPPED_WELL:

@@ -3,7 +3,7 @@
 import importlib.util
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -14,35 +14,37 @@ class Topic:
     reliable: bool = True
     latched: bool = False
     in_order: bool = False  # A message whose stamp jumps back is dropped.
+    lossless: bool = False  # A subscription keeps every message, however many wait.
 
 
-_TEXT = "std_msgs/msg/String"
+TEXT = "std_msgs/msg/String"
 _IMAGE = "sensor_msgs/msg/Image"
 
 AUDIO = Topic("audio/raw", _IMAGE, depth=100, in_order=True)
-ARRAY = Topic("audio/array", _TEXT, depth=1, latched=True)
+ARRAY = Topic("audio/array", TEXT, depth=1, latched=True)
 DRY_AUDIO = Topic("audio/dry", _IMAGE, depth=100)
 CUE = Topic("audio/cue", "std_msgs/msg/UInt32", latched=True)
 
-DETECTIONS = Topic("sound/detections", _TEXT)
+DETECTIONS = Topic("sound/detections", TEXT, lossless=True)
 INTERPRETED = Topic("sound/interpreted", "std_msgs/msg/Header", depth=1)
-EVENTS = Topic("sound/events", _TEXT)
+EVENTS = Topic("sound/events", TEXT, lossless=True)
+NOT_UNDERSTOOD = Topic("sound/not_understood", TEXT)
 LISTENING = Topic("sound/listening", "std_msgs/msg/Header", depth=1)
 BEARING = Topic("sound/bearing", "geometry_msgs/msg/PoseStamped")
-SOURCES = Topic("sound/sources", _TEXT, depth=1)
-PRIOR = Topic("sound/prior", _TEXT)
+SOURCES = Topic("sound/sources", TEXT, depth=1)
+PRIOR = Topic("sound/prior", TEXT)
 MAP = Topic("sound/map", "visualization_msgs/msg/MarkerArray", depth=1)
 
-COMMAND = Topic("command", _TEXT)
-TASK = Topic("task", _TEXT)
-RESULT = Topic("task/result", _TEXT)
+COMMAND = Topic("command", TEXT, lossless=True)
+TASK = Topic("task", TEXT, depth=200, lossless=True)
+RESULT = Topic("task/result", TEXT, depth=1000, lossless=True)
 # A motion that was lost must not be sent again later.
 MOTION = Topic("motion", "geometry_msgs/msg/Twist", depth=1, reliable=False)
-GOAL = Topic("motion/goal", _TEXT, depth=1, reliable=False)
+GOAL = Topic("motion/goal", TEXT, depth=1, reliable=False)
 
-MOTOR_STATE = Topic("safety/motors", _TEXT, depth=1, reliable=False)
-WATCHDOG_STATE = Topic("safety/watchdog", _TEXT, depth=1, reliable=False)
-EMERGENCY_STOP = Topic("emergency_stop", "std_msgs/msg/Bool")
+MOTOR_STATE = Topic("safety/motors", TEXT, depth=1, reliable=False)
+WATCHDOG_STATE = Topic("safety/watchdog", TEXT, depth=1, reliable=False)
+EMERGENCY_STOP = Topic("emergency_stop", "std_msgs/msg/Bool", lossless=True)
 
 STAMPED_CMD_VEL = Topic("cmd_vel", "geometry_msgs/msg/TwistStamped", depth=10)
 UNSTAMPED_CMD_VEL = Topic("cmd_vel", "geometry_msgs/msg/Twist", depth=10)
@@ -62,16 +64,19 @@ CAMERA_INFO = Topic("camera/camera_info", "sensor_msgs/msg/CameraInfo", depth=1)
 BATTERY = Topic("battery_state", "sensor_msgs/msg/BatteryState", depth=1, reliable=False)
 SWITCHES = Topic("sensor_state", "turtlebot3_msgs/msg/SensorState", depth=10)
 
+OUR_WRITERS = {"motor_controller", "watchdog", "policy"}  # On `cmd_vel`. The last two send only zeros.
+
 BUZZER_SERVICE = "sound"
+POWER_SERVICE = "motor_power"
 NAVIGATE_ACTION = "navigate_to_pose"
 
 CLOCK = Topic("clock", "rosgraph_msgs/msg/Clock", depth=1)
-GROUND_TRUTH = Topic("ground_truth", _TEXT)
-TRUE_SPEECH = Topic("ground_truth/speech", _TEXT)
-TRUE_SCORE = Topic("ground_truth/score", _TEXT)
-ROBOT_DESCRIPTION = Topic("robot_description", _TEXT, depth=1, latched=True)
+GROUND_TRUTH = Topic("ground_truth", TEXT)
+TRUE_SPEECH = Topic("ground_truth/speech", TEXT)
+TRUE_SCORE = Topic("ground_truth/score", TEXT)
+ROBOT_DESCRIPTION = Topic("robot_description", TEXT, depth=1, latched=True)
 TRANSFORMS = Topic("tf", "tf2_msgs/msg/TFMessage")
-RUN_INFO = Topic("run_info", _TEXT, depth=1, latched=True)
+RUN_INFO = Topic("run_info", TEXT, depth=1, latched=True)
 DIAGNOSTICS = Topic("diagnostics", "diagnostic_msgs/msg/DiagnosticArray")
 
 
@@ -84,11 +89,17 @@ def cmd_vel() -> Topic:
     return UNSTAMPED_CMD_VEL if is_humble() else STAMPED_CMD_VEL
 
 
-def cmd_vel_for(readers: Iterable[tuple[str, str]]) -> Topic | None:
+def is_onlooker(node: str) -> bool:
+    """Whether it may subscribe to `cmd_vel`, and yet is no driver."""
+    return "recorder" in node or node.startswith("_ros2cli") or node == "motor_controller"
+
+
+def cmd_vel_for(readers: Iterable[tuple[str, str]], topic_name: str = "cmd_vel") -> Topic | None:
     """Given the node's name and the type of each subscription: what the driver takes, or None if it is not there."""
-    drivers = [(name, kind) for name, kind in readers if not ("recorder" in name or name.startswith("_ros2cli"))]
+    drivers = [(name, kind) for name, kind in readers if not is_onlooker(name)]
     kinds = {kind for name, kind in drivers if name == "turtlebot3_node"} or {kind for _, kind in drivers}
-    return next((topic for topic in (cmd_vel(), STAMPED_CMD_VEL, UNSTAMPED_CMD_VEL) if topic.type in kinds), None)
+    choices = (cmd_vel(), STAMPED_CMD_VEL, UNSTAMPED_CMD_VEL)
+    return next((replace(topic, name=topic_name) for topic in choices if topic.type in kinds), None)
 
 
 def for_rviz() -> tuple[Topic, ...]:
@@ -104,5 +115,5 @@ def trajectory(controller: str) -> Topic:
 COMMON = (
     *(AUDIO, ARRAY, DRY_AUDIO, CUE, DETECTIONS, INTERPRETED, EVENTS, LISTENING, BEARING, SOURCES, PRIOR, MAP),
     *(COMMAND, TASK, RESULT, MOTION, RUN_INFO, DIAGNOSTICS, GROUND_TRUTH, TRUE_SPEECH, TRUE_SCORE),
-    *(GOAL, MOTOR_STATE, WATCHDOG_STATE, EMERGENCY_STOP),
+    *(GOAL, MOTOR_STATE, WATCHDOG_STATE, EMERGENCY_STOP, NOT_UNDERSTOOD),
 )

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from soundrobot.core.records import Goal, GoalResult, Outcome
+from soundrobot.core.timeouts import Timeouts
 from soundrobot.safety.cancellation import Cancellation, Canceller
 
-_TO_SEND_S, _TO_ACCEPT_S = 2.5, 3.0
-_SILENCE_S, _SILENT_REPORTS = 0.4, 5
+_TO_SEND_S = 2.5
+_TO_ACCEPT_S = 3.0
+_SILENT_REPORTS = 5
 
 
 class Nav2(Canceller, Protocol):
@@ -33,14 +35,15 @@ class Progress:
         self.first_s, self.last_s = self.first_s if self.reports else now_s, now_s
         self.reports += 1
 
-    def has_ceased(self, now_s: float) -> bool:
-        usual_s = (self.last_s - self.first_s) / (self.reports - 1) if self.reports > 1 else _SILENCE_S
-        return self.reports > 0 and now_s - self.last_s > max(_SILENCE_S, _SILENT_REPORTS * usual_s)
+    def has_ceased(self, now_s: float, silence_s: float) -> bool:
+        usual_s = (self.last_s - self.first_s) / (self.reports - 1) if self.reports > 1 else silence_s
+        return self.reports > 0 and now_s - self.last_s > max(silence_s, _SILENT_REPORTS * usual_s)
 
 
-class Navigation:
-    def __init__(self, nav2: Nav2 | None, timeout_s: float) -> None:
-        self._nav2, self._timeout_s = nav2, timeout_s
+class GoalHolder:
+    def __init__(self, nav2: Nav2 | None, timeouts: Timeouts) -> None:
+        self._nav2 = nav2
+        self._timeouts = timeouts
         self._wanted: Goal | None = None
         self._wanted_id = ""
         self._asked_s = self._began_s = -math.inf
@@ -90,13 +93,13 @@ class Navigation:
             return "navigate needs ROS with nav2_msgs"
         if not self._nav2.available:
             return "Nav2 is not running"
-        if not 0 <= now_s - self._asked_s <= self._timeout_s:
+        if not 0 <= now_s - self._asked_s <= self._timeouts.goal_s:
             return "nothing is arriving from policy"
         if self._progress is None:
             return "the goal could not be cancelled, so it was not sent" if now_s - self._began_s > _TO_SEND_S else ""
         if not (self._progress.accepted and self._progress.reports) and now_s - self._began_s > _TO_ACCEPT_S:
             return "Nav2 does not answer"
-        return "Nav2 has fallen silent" if self._progress.has_ceased(now_s) else ""
+        return "Nav2 has fallen silent" if self._progress.has_ceased(now_s, self._timeouts.goal_feedback_s) else ""
 
     def _send(self, nav2: Nav2, goal: Goal, goal_id: str, now_s: float) -> None:
         def on_end(outcome: Outcome, reason: str) -> None:

@@ -1,4 +1,4 @@
-"""The robot's own reasons not to move: the emergency stop, its switches and its battery."""
+"""The robot's own reasons not to move: its switches and its battery."""
 
 import math
 import statistics
@@ -15,15 +15,13 @@ class Interlocks:
         self._volts: deque[float] = deque(maxlen=_BATTERY_READINGS)
         self._pressed = self._last_pressed = ""
         self._pressed_s = -math.inf
-        self._latched = False
-
-    def on_emergency_stop(self, engaged: bool) -> None:
-        self._latched = engaged
+        self.not_ready = ""  # Why new tasks are refused at the start
 
     def on_switches(self, bumper: bool, button: bool, now_s: float) -> None:
         pressed = "a bumper" if bumper else "a button" if button else ""
         if pressed and pressed != self._pressed:
-            self._last_pressed, self._pressed_s = pressed, now_s
+            self._last_pressed = pressed
+            self._pressed_s = now_s
         self._pressed = pressed
 
     def on_battery(self, volts: float) -> None:
@@ -33,14 +31,12 @@ class Interlocks:
 
     def brakes(self, now_s: float) -> bool:
         """Whether to send zero even against teleop. That may still back a robot off its bumper."""
-        return self._latched or now_s - self._pressed_s < _PRESS_S
+        return now_s - self._pressed_s < _PRESS_S
 
     def fault(self, now_s: float) -> str:
-        if self._latched:
-            return "the emergency stop is latched"
         return f"{self._last_pressed} was pressed" if self._pressed or self.brakes(now_s) else ""
 
     @property
     def refusal(self) -> str:
         low = self._volts and statistics.median(self._volts) < self._low_battery_v
-        return f"the battery is under {self._low_battery_v:g} V" if low else ""
+        return f"the battery is under {self._low_battery_v:g} V" if low else self.not_ready

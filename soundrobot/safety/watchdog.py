@@ -12,8 +12,8 @@ _BRAKE_S = 2.0
 class Watchdog:
     """`motor_controller` says that it is about to drive, and waits for the answer. So no motion is ever unwatched."""
 
-    def __init__(self, settings: Timeouts, canceller: Canceller) -> None:
-        self._settings, self._canceller = settings, canceller
+    def __init__(self, timeouts: Timeouts, canceller: Canceller) -> None:
+        self._timeouts, self._canceller = timeouts, canceller
         self._motors, self._heard_s = MotorState(), -math.inf
         self._cancellation: Cancellation | None = None
         self._leaving, self._braked_s = False, math.inf
@@ -51,9 +51,9 @@ class Watchdog:
     def brakes(self, now_s: float) -> bool:
         """Whether to send zero now. After a while it lets go, so that teleop can fetch the robot."""
         silent_s = now_s - self._heard_s if self._motors.driving else 0.0
-        if silent_s > self._settings.goal_s:
+        if silent_s > self._timeouts.goal_s:
             self._give_up(now_s, "motor_controller fell silent")
         nav2_drives = self._cancellation is not None and self._cancellation.pursue(now_s)
         # Counted from the first zero, as this process may itself have been stalled until now.
-        self._braked_s = min(self._braked_s, now_s) if silent_s > self._settings.watchdog_s else math.inf
+        self._braked_s = min(self._braked_s, now_s) if silent_s > self._timeouts.watchdog_s else math.inf
         return nav2_drives or 0 <= now_s - self._braked_s < _BRAKE_S

@@ -3,21 +3,20 @@
 import itertools
 import math
 import uuid
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import Field
 
 from soundrobot.bodies.body import Body
 from soundrobot.core.commands import FACE_SOUND, HOME, STOP, Command
-from soundrobot.core.freshness import Freshness
-from soundrobot.core.lag import Lag
-from soundrobot.core.records import Bearing, Sound, Sources, Task, TaskResult
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.records import Outcome, Sound, Sources, Task, TaskResult
 from soundrobot.core.settings import Settings
 from soundrobot.core.timeouts import Timeouts
+from soundrobot.tasks.hearing_check import HearingCheck
 
-# What was said or typed while the robot could not hear arrives just after it can again.
-_BACKLOG_S = 0.6
+_DEAF = "the robot cannot hear"
 
 
 class BehaviorSettings(Settings):
@@ -33,90 +32,143 @@ class WorkingMemory:
     action: Literal["not_executed", "in_progress", "executed"] = "not_executed"
 
 
-class Behavior:
-    """The robot may move only while it could hear `stop`."""
+@dataclass
+class _Rest:
+    """The tasks of a sentence that wait for the one before them."""
 
-    def __init__(self, body: Body, settings: BehaviorSettings, timeouts: Timeouts = Timeouts()) -> None:
-        self._body, self._settings = body, settings
-        self._inputs = Freshness({"hearing": timeouts.hearing_s})
-        self._timeouts = timeouts
+    tasks: list[Task]
+    ending: Outcome | None = None  # Once a later order has cut the sentence short
+
+
+class Behavior:
+    """The robot may move only while it could hear `stop`. Every command gets one result: from the pilot, or here."""
+
+    def __init__(self, body: Body, settings: BehaviorSettings, timeouts: Timeouts) -> None:
+        self._body = body
+        self._settings = settings
+        self.hearing = HearingCheck(timeouts.hearing_s)
+        self.memory = WorkingMemory()
+        self.refusal = ""  # While it is set, only `stop` is obeyed.
         # A restarted node must not reuse an id that the pilot has seen.
         prefix = uuid.uuid4().hex[:6]
         self._ids = (f"{prefix}-{number}" for number in itertools.count(1))
         self._task: Task | None = None
-        self._busy_s = -math.inf
-        self._heard_until_s = self._typed_stop_s = -math.inf  # On the audio's clock
-        self._lag = Lag()
-        self._caught_up_s: float | None = None
+        self._unsent: list[Task] = []
+        self._rests: dict[str, _Rest] = {}  # By the id of the task before them
+        self._results: list[TaskResult] = []
         self._renewable = False
-        self._announcements: list[Task] = []
+        self._busy_s = -math.inf
+        self._typed_stop_s = -math.inf  # On the audio's clock
         self._away_from_home = False
-        self.memory = WorkingMemory()
-
-    def can_hear(self, now_s: float) -> bool:
-        return self._inputs.is_fresh("hearing", now_s) and now_s >= (self._caught_up_s or 0.0)
 
     def on_hearing(self, heard_until_s: float, now_s: float) -> None:
-        """Hearing that has fallen behind does not count."""
-        if heard_until_s < self._heard_until_s:
+        if heard_until_s < self.hearing.heard_until_s:
             self._typed_stop_s = -math.inf
-        self._heard_until_s = heard_until_s
-        if self._lag.update(heard_until_s, now_s) > self._timeouts.hearing_s:
-            return
-        if not self._inputs.is_fresh("hearing", now_s):
-            self._caught_up_s = now_s if self._caught_up_s is None else now_s + _BACKLOG_S
-        self._inputs.arrived("hearing", now_s)
-        self._renewable = True
+        self._renewable |= self.hearing.update(heard_until_s, now_s)
 
     def on_sound(self, sound: Sound) -> None:
+        if sound.command is None:
+            return
+        commands = enumerate((sound.command, *sound.then))
+        tasks = [Task(next(self._ids), command, sound.bearing, sound, step=step) for step, command in commands]
         # A sound is reported when it ends, so one that began before a typed `stop` must not undo it.
-        if sound.command and (sound.command == STOP or sound.start_s >= self._typed_stop_s):
-            self._begin(sound.command, sound.bearing, sound)
+        if sound.command == STOP or sound.start_s >= self._typed_stop_s:
+            self._order(*tasks)
+        else:
+            self._answer(tasks, "stopped", "it was said before a typed stop")
 
-    def on_command(self, command: Command) -> None:
+    def on_text(self, text: str) -> None:
+        """Text that is no command gets a result, and raises too."""
+        try:
+            command = Command.parse(text)
+        except SoundrobotError as error:
+            self._results.append(TaskResult(next(self._ids), None, "failed", str(error)))
+            raise
+        self.on_command(command)
+
+    def on_command(self, command: Command, reason: str = "") -> None:
         if command == STOP:
-            self._typed_stop_s = self._heard_until_s
-        self._begin(command)
+            self._typed_stop_s = self.hearing.heard_until_s
+        self._order(Task(next(self._ids), command, reason=reason))
 
     def on_sources(self, sources: Sources) -> None:
         sounding = [source.bearing for source in sources.sources if source.sounding]
         self.memory.sound_present = bool(sounding)
-        if sounding and self._settings.orient_to_any_sound and self.memory.action == "not_executed":
-            self._begin(FACE_SOUND, sounding[0])
+        idle = self.memory.action == "not_executed" and not (self.refusal or self._rests)
+        if sounding and idle and self._settings.orient_to_any_sound:
+            self._order(Task(next(self._ids), FACE_SOUND, sounding[0]))
 
     def on_result(self, result: TaskResult) -> None:
         if self._task and self._task.id == result.task_id:
-            self._task, self.memory.action = None, "executed"
+            self._task = None
+            self.memory.action = "executed"
+        if (rest := self._rests.pop(result.task_id, None)) is None:
+            return
+        if rest.ending:
+            self._answer(rest.tasks, rest.ending)
+        elif result.outcome == "done":
+            self._begin(*rest.tasks)
+        else:
+            self._answer(rest.tasks, "failed", f"`{result.command}` came before it, and was not done")
 
-    def messages(self, now_s: float) -> list[Task]:
-        """What to tell the pilot. The task is repeated for each sign of hearing, so it lapses as soon as they do."""
-        task = self.task(now_s)
-        # Words from before a break in hearing are old, even if they only send a text.
-        due = [each for each in self._announcements if not each.sound or self.can_hear(now_s)]
-        if task and (self._renewable or task.command == STOP):
-            due.append(task)
-        self._renewable, self._announcements = False, []
-        return due
+    def messages(self, now_s: float) -> tuple[list[Task], list[TaskResult]]:
+        """The tasks for the pilot, and the results of those that it will never see.
+
+        The task is repeated for each sign of hearing, so it lapses as soon as they do.
+        """
+        current = self.task(now_s)
+        due = []
+        while self._unsent:
+            task = self._unsent.pop(0)
+            # Words from before a break in hearing are old, even if they only send a text.
+            if task.command != STOP and (task.command.moves or task.sound) and not self.hearing.works(now_s):
+                self._answer([task], "failed", _DEAF)
+            elif task.command.moves and task is not current:
+                self._answer([task], "stopped" if current and current.command == STOP else "replaced")
+            else:
+                due.append(task)
+        if current and current not in due and (self._renewable or current.command == STOP):
+            due.append(current)
+        self._renewable = False
+        results = self._results
+        self._results = []
+        return due, results
 
     def task(self, now_s: float) -> Task | None:
         """What the robot should be doing now."""
-        if self._task or self.memory.sound_present:
+        if self._task or self._rests or self.memory.sound_present:
             self._busy_s = now_s
         elif not self._away_from_home:
             self.memory.action = "not_executed"
         elif now_s - self._busy_s >= self._body.home_after_s:
-            self._begin(HOME)
-        if self._task and self._task.command != STOP and not self.can_hear(now_s):
-            self._begin(STOP)
-            self._task = replace(self._task, reason="the robot cannot hear")
+            self._order(Task(next(self._ids), HOME))
+        if self._task and self._task.command != STOP and not self.hearing.works(now_s):
+            self._order(Task(next(self._ids), STOP, reason=_DEAF))
         return self._task
 
-    def _begin(self, command: Command, bearing: Bearing | None = None, sound: Sound | None = None) -> None:
-        task = Task(next(self._ids), command, bearing, sound)
-        if command.verb == "publish":
-            self._announcements.append(task)
+    def _order(self, *tasks: Task) -> None:
+        """A new sentence ends what is left of any other, unless it only publishes."""
+        stops = tasks[0].command == STOP
+        if self.refusal and not stops:
+            self._answer(list(tasks), "failed", self.refusal)
             return
-        self._task, self._renewable, self.memory.action = task, True, "in_progress"
-        # After `stop` nothing moves, not even to go home.
-        if command in (FACE_SOUND, HOME, STOP):
-            self._away_from_home = command == FACE_SOUND and self._body.home_after_s < math.inf
+        if any(task.command.takes_over for task in tasks):
+            for rest in self._rests.values():
+                rest.ending = rest.ending or ("stopped" if stops else "replaced")
+        self._begin(*tasks)
+
+    def _begin(self, task: Task, *later: Task) -> None:
+        self._unsent.append(task)
+        if later:
+            # After `stop` nothing moves: not the rest of its own sentence, and not even to go home.
+            self._rests[task.id] = _Rest(list(later), "stopped" if task.command == STOP else None)
+        if task.command.takes_over:
+            self._task = task
+            self.memory.action = "in_progress"
+        if task.command in (FACE_SOUND, HOME, STOP):
+            self._away_from_home = task.command == FACE_SOUND and self._body.home_after_s < math.inf
+
+    def _answer(self, tasks: list[Task], outcome: Outcome, reason: str = "") -> None:
+        for task in tasks:
+            self._results.append(result := TaskResult(task.id, task.command, outcome, reason))
+            self.on_result(result)

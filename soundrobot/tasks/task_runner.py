@@ -75,6 +75,10 @@ class TaskRunner:
     def needs_camera(self) -> bool:
         return self._running is not None and "camera" in self._running.skill.needs
 
+    def doubt(self, now_s: float) -> str:
+        """Why a command that arrives now would be taken for an old one, if it would."""
+        return _OLD if now_s < self._trusted_s else ""
+
     def on_motors(self, motors: MotorState, now_s: float) -> None:
         if self._motors_s and now_s - self._motors_s > _BREAK_S:
             self._trusted_s = now_s + _REDELIVERY_S
@@ -99,9 +103,9 @@ class TaskRunner:
 
     def on_task(self, task: Task, now_s: float) -> bool:
         """Returns whether the task is new."""
-        if not task.command.moves and task.command != STOP:
+        if not task.command.takes_over:
             # The running task goes on. Whoever sees this result sends the text.
-            self._report(task, Ending("failed", _OLD) if task.sound and now_s < self._trusted_s else Ending("done"))
+            self._report(task, Ending("failed", _OLD) if task.sound and self.doubt(now_s) else Ending("done"))
             return True
         # A process that wakes from a hang finds the repeats waiting, but the lease has run out.
         if self._running and task.id == self._running.task.id and not self._inputs.is_fresh("behavior", now_s):
@@ -164,8 +168,8 @@ class TaskRunner:
             lost = lost or ["behavior or hearing"]
         if lost:
             return Ending("failed", f"nothing is arriving from {' or '.join(lost)}")
-        if self._motors.fault or now_s < self._trusted_s:
-            return Ending("failed", self._motors.fault or _OLD)
+        if fault := self._motors.fault or self.doubt(now_s):
+            return Ending("failed", fault)
         if now_s - running.began_s > running.skill.limit_s:
             return Ending("timed_out", f"not done after {running.skill.limit_s:.0f} s")
         return None

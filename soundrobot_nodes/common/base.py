@@ -1,6 +1,7 @@
 """What every node shares: settings, declared topics, diagnostics and an orderly end."""
 
 import importlib
+import itertools
 import signal
 import sys
 import time
@@ -10,11 +11,12 @@ from typing import Any
 
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
 from rclpy.clock import Clock, ClockType
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.publisher import PublisherEventCallbacks
-from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.qos import DurabilityPolicy, HistoryPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
 from rclpy.subscription import SubscriptionEventCallbacks
 
@@ -22,31 +24,56 @@ from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import Odometry
 from soundrobot.graph import topics
 from soundrobot.graph.decoding import StampOrder
-from soundrobot.graph.lifetime import REPORTED_FAULT, is_orphan
+from soundrobot.graph.lifetime import ALREADY_RUNNING, REPORTED_FAULT, is_orphan
 from soundrobot.graph.topics import Topic
 from soundrobot.graph.wiring import wiring
-from soundrobot.runtime.settings import resolve
-from soundrobot_nodes.common.polling import Polled, drain
+from soundrobot.runtime.settings import dotted, resolve
+from soundrobot_nodes.common.polling import Polled, drain, waiting_messages
 
 _ROS_PARAMETERS = ("use_sim_time", "start_type_description_service", "qos_overrides")
 _REPORT_EVERY_S = 0.5
+_STARTING_S = 4.0
+_LARGEST_BATCH = 200
 
 
 class SoundrobotNode(Node):  # type: ignore[misc]
+    refuses_a_twin = False  # Whether it ends if it finds, as it starts, that a node of its name is already running
+
     def __init__(self, name: str) -> None:
         super().__init__(name, automatically_declare_parameters_from_overrides=True)
         parameters = self.get_parameters_by_prefix("")
         self.settings = resolve(
             None, {key: each.value for key, each in parameters.items() if not key.startswith(_ROS_PARAMETERS)}
         )
+        self._declare_settings()
         self.wiring = wiring(self.settings)
         self.finished = False
         self.follows_clock = bool(self.get_parameter("use_sim_time").value)
+        # A simulation or a replay sends nothing until every node is ready.
+        self.awaits_recorder = bool(self.settings.record) and not self.follows_clock
+        self._started_s = time.monotonic()
         self._needed: list[Any] = []
         self._polled: list[Any] = []
         self._dropped, self._dropped_reason = 0, ""
         self._diagnostics = self.advertise(topics.DIAGNOSTICS)
         self.every_wall_s(_REPORT_EVERY_S, self._report)
+
+    def _declare_settings(self) -> None:
+        values = dotted(self.settings.model_dump(mode="json"))
+        self.declare_parameters(
+            "",
+            [
+                (name, value, ParameterDescriptor(dynamic_typing=True))
+                for name, value in values.items()
+                if not self.has_parameter(name)
+            ],
+        )
+        self.add_on_set_parameters_callback(
+            lambda changed: SetParametersResult(
+                successful=all(each.name.startswith(_ROS_PARAMETERS) for each in changed),
+                reason="Settings are read once, at the start.",
+            )
+        )
 
     def now_s(self) -> float:
         """For stamps."""
@@ -76,10 +103,13 @@ class SoundrobotNode(Node):  # type: ignore[misc]
         needed: bool = True,
         raw: bool = False,
         polled: bool = False,
+        then: Callable[[], None] | None = None,
+        on_loss: Callable[[], None] | None = None,
     ) -> Any:
         """A bad message is dropped and reported. The node is not ready until each needed topic has a publisher.
 
-        Messages on a `polled` topic wait for the next `poll`.
+        Messages on a `polled` topic wait for the next `poll`. `then` runs after each batch of those that were
+        waiting, so that nothing is started which a later one would stop.
         """
         order = StampOrder() if topic.in_order and not raw else None
 
@@ -89,24 +119,46 @@ class SoundrobotNode(Node):  # type: ignore[misc]
                     order.check(message)
                 callback(message)
             except SoundrobotError as error:
-                self._dropped += 1
-                self._dropped_reason = f"dropped a message on {topic.name}: {error}"
-                self.get_logger().warning(self._dropped_reason, throttle_duration_sec=2.0)
+                self._drop(f"dropped a message on {topic.name}: {error}")
+
+        def in_batch(message: Any) -> None:
+            guarded(message)
+            if then:
+                for waiting in itertools.islice(waiting_messages(subscription), _LARGEST_BATCH):
+                    guarded(waiting)
+                then()
+
+        def lost(event: Any) -> None:
+            count = event.total_count_change
+            self._drop(f"{count} messages on {topic.name} were lost before they arrived", count)
+            if on_loss:
+                on_loss()
 
         subscription = self.create_subscription(
             message_class(topic),
             topic.name,
-            guarded,
-            qos(topic),
+            in_batch,
+            qos(topic, keep_all=topic.lossless),
             raw=raw,
             callback_group=Polled() if polled else None,
-            event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=False),
+            event_callbacks=SubscriptionEventCallbacks(
+                message_lost=lost if on_loss else None, use_default_callbacks=False
+            ),
         )
         if needed:
             self._needed.append(subscription)
         if polled:
             self._polled.append(subscription)
         return subscription
+
+    def unlisten(self, subscription: Any) -> None:
+        self._polled = [each for each in self._polled if each is not subscription]
+        self.destroy_subscription(subscription)
+
+    def _drop(self, reason: str, count: int = 1) -> None:
+        self._dropped += count
+        self._dropped_reason = reason
+        self.get_logger().warning(reason, throttle_duration_sec=2.0)
 
     def poll(self) -> None:
         for subscription in self._polled:
@@ -126,6 +178,10 @@ class SoundrobotNode(Node):  # type: ignore[misc]
         """What is wrong, if anything, and figures to show beside it."""
         return "", {}
 
+    def awaited(self) -> list[str]:
+        """What keeps it from being ready."""
+        return [each.topic_name for each in self._needed if not self.count_publishers(each.topic_name)]
+
     def lingers(self) -> bool:
         """Asked again and again, from when the node has been told to end."""
         return False
@@ -134,15 +190,13 @@ class SoundrobotNode(Node):  # type: ignore[misc]
         """Runs however the node ends, while it can still publish."""
 
     def _report(self) -> None:
+        self._check_for_a_twin()
         fault, figures = self.status()
-        silent = [each.topic_name for each in self._needed if not self.count_publishers(each.topic_name)]
-        if silent:
-            level, text = DiagnosticStatus.STALE, f"waiting for {', '.join(silent)}"
-        else:
-            level, text = (
-                DiagnosticStatus.WARN if fault or self._dropped_reason else DiagnosticStatus.OK,
-                fault or self._dropped_reason,
-            )
+        text = fault or self._dropped_reason
+        level = DiagnosticStatus.WARN if text else DiagnosticStatus.OK
+        if awaited := self.awaited():
+            level = DiagnosticStatus.STALE
+            text = f"waiting for {', '.join(awaited)}"
         self._dropped_reason = ""
         values = [
             KeyValue(key=key, value=str(value)) for key, value in {**figures, "dropped_messages": self._dropped}.items()
@@ -153,14 +207,21 @@ class SoundrobotNode(Node):  # type: ignore[misc]
         report.header.stamp = self.get_clock().now().to_msg()
         self._diagnostics.publish(report)
 
+    def _check_for_a_twin(self) -> None:
+        own = self.get_name(), self.get_namespace()
+        starting = time.monotonic() - self._started_s < _STARTING_S
+        if self.refuses_a_twin and starting and self.get_node_names_and_namespaces().count(own) > 1:
+            raise SoundrobotError(ALREADY_RUNNING.format(node=own[0], namespace=own[1]))
+
 
 def message_class(topic: Topic) -> Any:
     module, _, name = topic.type.replace("/", ".").rpartition(".")
     return getattr(importlib.import_module(module), name)
 
 
-def qos(topic: Topic) -> QoSProfile:
+def qos(topic: Topic, keep_all: bool = False) -> QoSProfile:
     return QoSProfile(
+        history=HistoryPolicy.KEEP_ALL if keep_all else HistoryPolicy.KEEP_LAST,
         depth=topic.depth,
         reliability=ReliabilityPolicy.RELIABLE if topic.reliable else ReliabilityPolicy.BEST_EFFORT,
         durability=DurabilityPolicy.TRANSIENT_LOCAL if topic.latched else DurabilityPolicy.VOLATILE,

@@ -77,7 +77,7 @@ def output_message(output: MotorOutput, topic: Topic, time_s: float) -> Any:
         return tip_message(output, time_s)
     if isinstance(output, Velocity):
         twist = twist_message(output)
-        return TwistStamped(header=header(time_s), twist=twist) if topic == STAMPED_CMD_VEL else twist
+        return TwistStamped(header=header(time_s), twist=twist) if topic.type == STAMPED_CMD_VEL.type else twist
     point = JointTrajectoryPoint(
         positions=list(output.positions_rad.values()),
         velocities=[0.0] * len(output.positions_rad),

@@ -1,6 +1,6 @@
 """Saves wake-ups. rclpy rebuilds its whole wait set for each one, which costs more than most callbacks do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
@@ -14,9 +14,14 @@ class Polled(ReentrantCallbackGroup):  # type: ignore[misc]
 
 
 def drain(subscription: Any) -> None:
+    for message in waiting_messages(subscription):
+        subscription.callback(message)
+
+
+def waiting_messages(subscription: Any) -> Iterator[Any]:
     with subscription.handle:
         while taken := subscription.handle.take_message(subscription.msg_type, subscription.raw):
-            subscription.callback(taken[0])
+            yield taken[0]
 
 
 class TwoSpeedTimer:

@@ -7,12 +7,15 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from soundrobot.graph import topics
 from soundrobot_nodes.common.base import SoundrobotNode
 
+NOT_RECORDING = "the recorder is not ready yet"
 _RECORDER = "recorder"
 
 
 class Readiness:
-    def __init__(self, node: SoundrobotNode, others: Iterable[str], on_ready: Callable[[], None]) -> None:
-        self._awaited = {*others, node.get_name(), *([_RECORDER] if node.settings.record else [])}
+    def __init__(
+        self, node: SoundrobotNode, others: Iterable[str], on_ready: Callable[[], None], itself: bool = True
+    ) -> None:
+        self._awaited = {*others, *[node.get_name()] * itself, *([_RECORDER] if node.settings.record else [])}
         self._on_ready = on_ready
         self._node, self._reports = node, node.listen(topics.DIAGNOSTICS, self._on_diagnostics, needed=False)
 

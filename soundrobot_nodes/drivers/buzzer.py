@@ -5,7 +5,9 @@ from typing import Any
 from soundrobot.graph import topics
 from soundrobot_nodes.common.base import SoundrobotNode, optional_import
 
-_RISING_SCALE = 1  # The firmware plays nothing for the two values that are named after buttons.
+# The firmware plays nothing for the two values that are named after buttons.
+_RISING_SCALE = 1
+_ERROR = 3
 
 
 class Buzzer:
@@ -15,7 +17,13 @@ class Buzzer:
         self._request: Any = None
 
     def acknowledge(self) -> None:
+        self._play(_RISING_SCALE)
+
+    def complain(self) -> None:
+        self._play(_ERROR)
+
+    def _play(self, tune: int) -> None:
         if self._client and self._client.service_is_ready():
             if self._request:
                 self._client.remove_pending_request(self._request)
-            self._request = self._client.call_async(self._services.Sound.Request(value=_RISING_SCALE))
+            self._request = self._client.call_async(self._services.Sound.Request(value=tune))

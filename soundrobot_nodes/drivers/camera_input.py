@@ -6,7 +6,7 @@ from sensor_msgs.msg import CameraInfo
 
 from soundrobot.bodies.body import Camera
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.core.lag import Lag
+from soundrobot.core.freshness import Lag
 from soundrobot.graph import topics
 from soundrobot.graph.decoding import seconds
 from soundrobot.graph.pictures import picture_from

@@ -1,4 +1,6 @@
 import math
+from dataclasses import astuple
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from rosbags.typesys import Stores, get_typestore
 
 from soundrobot.bench.driving.guard import wild_driving
 from soundrobot.bodies.actuator import MotorSettings
+from soundrobot.core.odometer import Odometer
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import STILL, Odometry, Scan, Velocity
 from soundrobot.graph.decoding import odometry_from, scan_from
@@ -113,3 +116,59 @@ def test_an_obstacle_that_a_real_lidar_loses_is_still_there(body, data):
                 speeds[now_s] = motors.command(now_s).forward_m_s
     assert max(speed for now_s, speed in speeds.items() if now_s > -2) == 0
     assert np.mean([speed > 0 for speed in speeds.values()]) > 0.6
+
+
+def laser_scan(first_deg, ranges_m, range_max):
+    step_rad = math.radians(1)
+    return scan_from(
+        SimpleNamespace(angle_min=first_deg * step_rad, angle_increment=step_rad, ranges=ranges_m, range_max=range_max)
+    )
+
+
+@pytest.mark.parametrize(
+    ("scan", "backs"),
+    [
+        (laser_scan(-135, [3.2] * 270, 10), False),
+        (laser_scan(-135, [3.45] * 270, 3.5), False),
+        (laser_scan(-150, [5.0] * 300, 10), False),
+        (laser_scan(-135, [3.2] * 270 + [0] * 90, 3.5), False),
+        (laser_scan(-135, [6.0] * 270 + [math.inf] * 90, 12), False),
+        (laser_scan(-135, [3.45] * 270 + [0] * 90, 3.5), True),
+    ],
+    ids=["270°", "270° at its reach", "300°", "padded with zeros", "padded with infinity", "a hall beyond its reach"],
+)
+def test_the_robot_does_not_back_into_a_sector_that_its_lidar_never_sees(body, scan, backs):
+    for speed_m_s, moves in ((0.2, True), (-0.2, backs)):
+        motors = body.actuator()
+        assert any(feed(motors, 0.05 * tick, Velocity(speed_m_s), scan) != STILL for tick in range(10)) == moves
+
+
+@pytest.mark.parametrize("rate_hz", [5, 10, 50])
+@pytest.mark.parametrize(("speed_m_s", "turn_rad_s"), [(0.2, 0), (1, 0), (2.5, 0), (1, 5)])
+def test_the_pose_is_right_at_any_speed_and_through_a_reset(rate_hz, speed_m_s, turn_rad_s):
+    odometer = Odometer()
+    step = Pose(speed_m_s / rate_hz, 0, turn_rad_s / rate_hz)
+    true = reported = odometer.update(Odometry(Pose(), 0.0))
+    for number in range(1, 4 * rate_hz):
+        reset = number == 2 * rate_hz
+        true = true if reset else true.then(step)
+        reported = Pose(-3, 1, 2) if reset else reported.then(step)
+        odometer.update(Odometry(reported, number / rate_hz))
+    assert astuple(odometer.pose) == pytest.approx(astuple(true), abs=1e-6)
+
+
+def test_a_fast_base_halts_in_time_for_a_wall(body):
+    motors = body.model_copy(update={"max_speed_m_s": 1.0}).actuator()
+    angles_rad = np.radians(np.arange(360.0))
+    x_m = speed_m_s = 0.0
+    for tick in range(160):
+        now_s = 0.05 * tick
+        if tick % 2 == 0:
+            motors.on_odometry(Odometry(Pose(x_m), now_s), now_s)
+        if tick % 4 == 0:
+            motors.on_scan(Scan(angles_rad, (3.064 - x_m) / np.maximum(np.cos(angles_rad), 0.2)), now_s)
+        motors.on_motion(Velocity(1.0), now_s)
+        # It brakes no harder than it speeds up.
+        speed_m_s = max(motors.command(now_s).forward_m_s, speed_m_s - 0.05 * body.max_acceleration_m_s2)
+        x_m += 0.05 * speed_m_s
+    assert 2.5 < x_m < 3 - body.footprint.front_m

@@ -17,6 +17,8 @@ from soundrobot.graph import topics
 from soundrobot_nodes.common.base import message_class
 from soundrobot_nodes.common.messages import output_message
 
+FEEDBACK_S = 0.01  # Nav2's behaviour tree reports at 100 Hz, and its controller drives at 20.
+
 rclpy.init()
 node = rclpy.create_node("bt_navigator", namespace=sys.argv[1])
 wheels = node.create_publisher(message_class(topics.cmd_vel()), "cmd_vel", 10)
@@ -33,13 +35,14 @@ async def execute(goal):
     position, turn = target.pose.position, target.pose.orientation
     yaw_deg = round(math.degrees(2 * math.atan2(turn.z, turn.w)))
     print(json.dumps([target.header.frame_id, position.x, position.y, yaw_deg]), flush=True)
-    for _ in range(round(position.x / 0.05)):
+    for count in range(round(position.x / FEEDBACK_S)):
         # Unlike Nav2, it sends no zero of its own.
         if goal.is_cancel_requested:
             goal.canceled()
             print('"cancelled"', flush=True)
             return NavigateToPose.Result()
-        wheels.publish(output_message(Velocity(0.11), topics.cmd_vel(), 0.0))
+        if count % 5 == 0:
+            wheels.publish(output_message(Velocity(0.11), topics.cmd_vel(), 0.0))
         goal.publish_feedback(NavigateToPose.Feedback())
         ticks.append(Future(executor=node.executor))
         await ticks[-1]
@@ -47,7 +50,7 @@ async def execute(goal):
     return NavigateToPose.Result()
 
 
-node.create_timer(0.05, tick)
+node.create_timer(FEEDBACK_S, tick)
 server = ActionServer(
     node,
     NavigateToPose,
@@ -56,4 +59,5 @@ server = ActionServer(
     goal_callback=lambda goal: GoalResponse.REJECT if goal.pose.pose.position.y > 100 else GoalResponse.ACCEPT,
     cancel_callback=lambda _: CancelResponse.ACCEPT,
 )
+print("ready", flush=True)
 rclpy.spin(node)

@@ -28,11 +28,12 @@ from soundrobot.bench.system.rig import is_alive
 from soundrobot.core import paths
 from soundrobot.core.angles import for_people
 from soundrobot.core.poses import Pose
-from soundrobot.core.records import STILL, AudioBlock, Odometry, Sound, Velocity
+from soundrobot.core.records import STILL, AudioBlock, Odometry, Sound, Task, TaskResult, Velocity
 from soundrobot.graph import topics
-from soundrobot.graph.decoding import audio_from, odometry_from, seconds, velocity_from
+from soundrobot.graph.decoding import audio_from, odometry_from, scan_from, seconds, velocity_from
 from soundrobot.graph.json_records import from_json
 from soundrobot.graph.layout import NodeSpec, robot_graph
+from soundrobot.graph.pictures import picture_from
 from soundrobot.runtime.agent import Agent
 from soundrobot.runtime.hearing import Hearing
 from soundrobot.runtime.settings import StackSettings
@@ -79,12 +80,11 @@ def meet(node, namespace, names):
 
 
 def play_until(node, sound_card, samples, condition):
-    """A pause of a loaded machine can garble a word."""
-    while not condition():
-        talker = threading.Thread(target=sound_card, args=[samples])
-        talker.start()
-        spin_for(node, 15, unless=condition)
-        talker.join()
+    talker = threading.Thread(target=sound_card, args=[samples])
+    talker.start()
+    spin_for(node, 20, unless=condition)
+    talker.join()
+    assert condition()
 
 
 def is_driving(sent, count):
@@ -138,19 +138,43 @@ def test_the_run_leaves_a_video_and_says_where(recorded_run):
     assert str(folder / "run.mp4") in ran.stderr
 
 
-def test_the_graph_and_the_agent_hear_the_same(recorded_run):
+def test_the_graph_and_the_agent_give_the_same_sounds_tasks_and_results(recorded_run):
     bag = Bag(recorded_run[0] / "bag")
-    agent, offline = Agent(StackSettings(), Hearing(StackSettings(), bag.array)), []
-    for topic, message in bag.messages(topics.AUDIO, topics.ODOMETRY):
-        if topic == topics.AUDIO:
-            offline += agent.on_audio(audio_from(message), 0.0)
+    agent = Agent(StackSettings(), Hearing(StackSettings(), bag.array))
+    agent.observe((events := []).append)
+    inputs = bag.messages(topics.ODOMETRY, topics.SCAN, topics.CAMERA, topics.AUDIO)
+    # In the order of the simulation's tick, which ends with the audio
+    for topic, message in sorted(
+        inputs, key=lambda each: round(arrival_s(*each), 3) + 1e-4 * (each[0] == topics.AUDIO)
+    ):
+        now_s = arrival_s(topic, message)
+        if topic == topics.ODOMETRY:
+            agent.on_odometry(odometry_from(message), now_s)
+        elif topic == topics.SCAN:
+            agent.on_scan(scan_from(message), now_s)
+        elif topic == topics.CAMERA:
+            agent.on_camera(picture_from(message), now_s)
         else:
-            agent.on_odometry(odometry_from(message), 0.0)
-    live = [from_json(Sound, message.data) for _, message in bag.messages(topics.EVENTS)]
-    assert [sound.label for sound in live] == [sound.label for sound in offline] == ["house", "marvin", "stop"]
-    for first, second in zip(live, offline, strict=True):
+            agent.on_audio(audio_from(message), now_s)
+            agent.tick(now_s)
+    sounds, tasks, results = ([each for each in events if isinstance(each, kind)] for kind in (Sound, Task, TaskResult))
+
+    live = list(bag.records(topics.EVENTS, Sound))
+    assert [sound.label for sound in live] == [sound.label for sound in sounds] == ["house", "marvin", "stop"]
+    for first, second in zip(live, sounds, strict=True):
         assert (first.start_s, first.end_s) == pytest.approx((second.start_s, second.end_s), abs=0.05)
         assert first.bearing.world_rad == pytest.approx(second.bearing.world_rad, abs=0.017)
+    live_tasks = {task.id: task for task in bag.records(topics.TASK, Task)}.values()
+    assert [(each.command, each.sound.label) for each in live_tasks] == [
+        (each.command, each.sound.label) for each in tasks
+    ]
+    assert [(each.command, each.outcome) for each in bag.records(topics.RESULT, TaskResult)] == [
+        (each.command, each.outcome) for each in results
+    ]
+
+
+def arrival_s(topic, message):
+    return audio_from(message).end_s if topic == topics.AUDIO else seconds(message.header.stamp)
 
 
 def test_listen_reads_the_bag(recorded_run):
@@ -239,8 +263,9 @@ def test_the_user_can_talk_and_type_to_the_simulation(probe, sound_card, tmp_pat
         spin_until(probe, lambda: typed.get_subscription_count() == len(["behavior", "recorder"]))
         typed.publish(String(data="fly away"))
         typed.publish(String(data="go_to cone"))
-        spin_until(probe, lambda: results)
-    assert json.loads(results[0].data).items() >= {"command": "go_to cone", "outcome": "done"}.items()
+        spin_until(probe, lambda: len(results) == 2)
+    assert "Unknown command" in json.loads(results[0].data)["reason"]
+    assert json.loads(results[1].data).items() >= {"command": "go_to cone", "outcome": "done"}.items()
     assert [message.data for _, message in Bag(tmp_path / "bag").messages(topics.COMMAND)] == ["fly away", "go_to cone"]
 
 
@@ -306,7 +331,7 @@ def test_a_real_heads_controller_gets_whole_trajectories_and_a_prior_reaches_the
             run.terminate()
     (point,) = trajectories[0].points
     assert dict(zip(trajectories[0].joint_names, point.positions, strict=True)) == pytest.approx(
-        {"pitch": 0.3, "neck_yaw": 0.18}, abs=0.01
+        {"pitch": 0.3, "neck_yaw": 0.2}, abs=0.01
     )
     assert list(point.velocities) == [0, 0]
     turn = bearings_of_calls()[0].pose.orientation
@@ -390,7 +415,7 @@ def test_evaluate_shows_what_another_vocabulary_changes(recorded_run):
 
 def test_a_bag_holds_every_topic_and_its_replay_gives_the_same_events_to_no_real_driver(recorded_run, probe, tmp_path):
     original = Bag(recorded_run[0] / "bag")
-    silent = (topics.COMMAND, topics.PRIOR, topics.GOAL, topics.EMERGENCY_STOP)
+    silent = (topics.COMMAND, topics.PRIOR, topics.GOAL, topics.EMERGENCY_STOP, topics.NOT_UNDERSTOOD)
     expected = [
         topic
         for topic in (*topics.COMMON, topics.CAMERA, topics.SCAN, topics.cmd_vel(), *topics.for_rviz())

@@ -17,18 +17,22 @@ from soundrobot.runtime.settings import StackSettings
 class Nav2:
     def __init__(self, rig):
         self.events, self._rig, self._far = [], rig, itertools.count(600)
+        self._ready = False
         command = [sys.executable, Path(__file__).with_name("mock_nav2.py"), rig.namespace]
-        self.process = rig.spawn(command, lambda line: line[:1] in '["' and self.events.append(line))
+        self.process = rig.spawn(command, self._on_line)
 
     def set_going(self):
         """Waits for the new goal itself. Between it and the one that it replaces, every goal seems cancelled."""
+        x_m = next(self._far)
+        self._rig.until(lambda: self._ready)
+        self._rig.until_settled()
+        self._rig.set(command=f"navigate {x_m} 0 0")
+        self._rig.until(lambda: self._has_only(["map", x_m, 0, 0]) and self._rig.is_moving)
 
-        def goes():
-            x_m = next(self._far)
-            self._rig.set(command=f"navigate {x_m} 0 0")
-            return self._rig.within(1.5, lambda: self._has_only(["map", x_m, 0, 0]) and self._rig.is_moving)
-
-        self._rig.until(goes)
+    def _on_line(self, line):
+        self._ready |= line == "ready"
+        if line[:1] in '["':
+            self.events.append(line)
 
     def _has_only(self, goal):
         events = [json.loads(event) for event in self.events]
@@ -48,14 +52,9 @@ def navigating(pulseaudio, interfaces):
 
 def test_a_goal_lasts_until_nav2_ends_it_or_something_cancels_it(navigating):
     rig, nav2, _ = navigating
-
-    def left_to_nav2():
-        nav2.set_going()
-        began_s = time.monotonic()
-        rig.within(3, lambda: len(rig.since("cmd_vel", began_s)) >= 20)
-        return {tuple(velocity) for velocity in rig.since("cmd_vel", began_s)} == {(0.11, 0)}
-
-    rig.until(left_to_nav2)
+    began_s = time.monotonic()
+    rig.until(lambda: len(rig.since("cmd_vel", began_s)) >= 20)
+    assert {tuple(velocity) for velocity in rig.since("cmd_vel", began_s)} == {(0.11, 0)}
     for fault, remedy in [
         ({"command": "stop"}, {}),
         ({"command": "turn 2"}, {}),

@@ -2,23 +2,30 @@
 
 import json
 import math
+import re
 import signal
 import subprocess
 import time
+from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
 import rclpy
-from rigs import outcome_of, stays_still
+from rcl_interfaces.srv import GetParameters, ListParameters, SetParameters
+from rclpy.qos import QoSProfile
+from rigs import outcome_of, reports, stays_still
 from scenes import spoken
 from std_msgs.msg import String
 
 from soundrobot.bags.reading import Bag
 from soundrobot.bench.system.faults import FAULTS
 from soundrobot.bench.system.rig import Rig
+from soundrobot.core.commands import Command
 from soundrobot.core.poses import Pose
-from soundrobot.core.records import STILL, AudioBlock, Odometry, Velocity
+from soundrobot.core.records import STILL, AudioBlock, Odometry, Sound, Velocity
 from soundrobot.graph import topics
+from soundrobot.graph.layout import NodeSpec
 from soundrobot.runtime.settings import StackSettings
 from soundrobot_nodes.common import messages
 from soundrobot_nodes.common.base import message_class, qos
@@ -53,14 +60,11 @@ def test_the_wheels_get_zero_at_the_start_and_nothing_while_idle(rig):
 
 
 def test_a_spoken_word_beeps_and_drives_and_a_spoken_stop_stops(rig):
+    rig.until_settled()
     began_s = time.monotonic()
-
-    def obeyed():
-        rig.card.play(spoken("house", 0.6, "stop"))
-        stopped = any(result["outcome"] == "stopped" for result in rig.since("task/result", began_s))
-        return stopped and np.any(rig.since("cmd_vel", began_s)) and rig.since("buzzer", began_s)
-
-    rig.until(obeyed)
+    rig.card.play(spoken("house", 0.6, "stop"))
+    assert rig.until(lambda: rig.since("task/result", began_s))[0]["outcome"] == "stopped"
+    assert np.any(rig.since("cmd_vel", began_s))
     assert set(rig.since("buzzer", began_s)) == {1}
     assert stays_still(rig)
     assert any('heard "house"' in line for _, line in rig.lines)
@@ -80,7 +84,7 @@ def test_a_switch_ends_the_task(rig, switch, reason):
     rig.set_going(FAR)
     rig.set(**{switch: 2})
     assert stays_still(rig, 0.1)
-    assert outcome_of(rig, "turn 5", passing=("arriving", "only just", "hear")) == ("failed", reason)
+    assert outcome_of(rig, "turn 5", settle=False) == ("failed", reason)
     rig.set(**{switch: 0})
 
 
@@ -88,35 +92,146 @@ def test_a_reset_of_odometry_gives_no_lurch(rig):
     assert outcome_of(rig, "turn 40") == ("done", "")
     rig.until(lambda: not rig.is_moving)
     began_s = time.monotonic()
-
-    def drove_through_a_reset():
-        rig.set_going(FAR)
-        reset_s = time.monotonic()
-        rig.set(reset_odometry=True)
-        return rig.within(3, lambda: len(rig.since("cmd_vel", reset_s)) >= 20)
-
-    rig.until(drove_through_a_reset)
+    rig.set_going(FAR)
+    reset_s = time.monotonic()
+    rig.set(reset_odometry=True)
+    rig.until(lambda: len(moves(rig.since("cmd_vel", reset_s))) >= 20)
     assert np.abs(rig.since("cmd_vel", began_s))[:, 1].max() < 0.1
     rig.set(command="stop")
     assert stays_still(rig, 0.1)
 
 
-def test_the_emergency_stop_holds_until_it_is_released(rig):
+def publisher_to(rig, node, topic, profile=None, subscribers=1):
+    publisher = node.create_publisher(message_class(topic), topic.name, profile or qos(topic))
+    rig.until(lambda: publisher.get_subscription_count() >= subscribers)
+    time.sleep(0.5)  # The subscribers find it a little later.
+    return publisher
+
+
+def teleop(rig, probe):
+    """A function that repeats a speed for some seconds, as teleop does."""
+    topic = topics.UNSTAMPED_CMD_VEL if topics.cmd_vel() == topics.STAMPED_CMD_VEL else topics.STAMPED_CMD_VEL
+    publisher = publisher_to(rig, probe, topic, subscribers=2)
+
+    def drive(speed_m_s, seconds):
+        for _ in range(round(seconds / 0.1)):
+            publisher.publish(messages.output_message(Velocity(speed_m_s), topic, 0.0))
+            time.sleep(0.1)
+
+    return drive
+
+
+def test_the_emergency_stop_holds_the_wheels_against_teleop_until_that_lets_go(rig, probe):
+    drive = teleop(rig, probe)
     rig.set(emergency_stop=True)
-    rig.until(lambda: "latched" in rig.seen["diagnostics/motor_controller"][-1][1]["message"])
+    rig.until(lambda: rig.seen["motor_power"] and not rig.seen["motor_power"][-1][1])
     latched_s = time.monotonic()
-    rig.until(lambda: outcome_of(rig, "drive 0.05") == ("failed", "the emergency stop is latched"))
-    assert not np.any(rig.since("cmd_vel", latched_s))
+    assert outcome_of(rig, "drive 0.05", settle=False) == ("failed", "the emergency stop is latched")
+    drive(0.2, 0.5)
     rig.set(emergency_stop=False)
-    assert outcome_of(rig, "drive 0.05", passing=("arriving", "hear", "held", "latched", "silent")) == ("done", "")
+    drive(0.2, 1.0)
+    assert np.any(rig.since("cmd_vel", latched_s))
+    rig.until_settled()
+    assert not np.any(rig.since("wheels", latched_s))
+    assert outcome_of(rig, "drive 0.05") == ("done", "")
+    assert np.any(rig.since("wheels", latched_s))
+
+
+def test_an_idle_teleop_is_named_and_a_persons_driving_ends_the_task(rig, probe):
+    drive = teleop(rig, probe)
+    rig.set_going(FAR)
+    began_s = time.monotonic()
+    drive(0.0, 0.7)
+    reports(rig, "motor_controller", "probe also sends on cmd_vel")
+    assert rig.since("task/result", began_s) == []
+    drive(-0.1, 0.2)
+    assert rig.until(lambda: rig.since("task/result", began_s))[0]["reason"] == "probe is driving"
+    assert stays_still(rig, 0.1)
+
+
+def test_a_stop_is_not_lost_behind_a_flood_and_each_message_gets_a_result(rig, probe):
+    publisher = publisher_to(rig, probe, topics.COMMAND, QoSProfile(depth=200))
+    rig.set_going(FAR)
+    began_s = time.monotonic()
+    rig.nodes["behavior"].suspend()
+    for text in ["stop", *["fly away"] * 100]:
+        publisher.publish(String(data=text))
+    rig.nodes["behavior"].resume()
+    rig.until(lambda: len(rig.since("task/result", began_s)) == 102)
+    outcomes = Counter((each["command"], each["outcome"]) for each in rig.since("task/result", began_s))
+    assert outcomes == {(FAR, "stopped"): 1, ("stop", "done"): 1, (None, "failed"): 100}
+    assert stays_still(rig, 0.1)
+
+
+def test_a_sentence_runs_in_order_and_one_that_was_not_understood_is_buzzed(rig, probe):
+    events = publisher_to(rig, probe, topics.EVENTS)
+    rig.until_settled()
+    began_s = time.monotonic()
+    first, *later = map(Command.parse, sentence := ["turn 5", "publish door open", "drive 0.02"])
+    events.publish(messages.json_message(Sound(1e10, 1e10, "errand", 1.0, first, then=tuple(later))))
+    rig.until(lambda: len(rig.since("task/result", began_s)) == 3)
+    assert [(each["command"], each["outcome"]) for each in rig.since("task/result", began_s)] == [
+        (text, "done") for text in sentence
+    ]
+    events.publish(messages.json_message(Sound(0, 1, None, 0.0, None, reason="too quiet", addressed=True)))
+    rig.until(lambda: rig.since("buzzer", began_s) == [1, 3])
+    rig.until(lambda: any("did not understand: too quiet" in line for _, line in rig.lines))
+
+
+def test_an_unplugged_microphone_is_reported_and_capture_resumes(rig):
+    rig.until_settled()
+    unplugged_s = time.monotonic()
+    with FAULTS["The microphone is unplugged"](rig):
+        reports(rig, "behavior", "cannot hear")
+        rig.until(lambda: any("cannot hear" in line for at_s, line in rig.lines if at_s > unplugged_s))
+        rig.until(lambda: any(each["message"] != "ok" for each in rig.since("diagnostics/microphone", unplugged_s)))
+    rig.until_settled()
+    resumed_s = time.monotonic()
+    rig.card.play(spoken("stop"))
+    assert (
+        rig.until(lambda: rig.since("task/result", resumed_s))[0].items() >= {"command": "stop", "reason": ""}.items()
+    )
+
+
+def test_a_second_start_is_refused_and_the_first_drives_on(rig):
+    ran = subprocess.run(rig.command_line("robot"), env=rig.environment, capture_output=True, text=True, timeout=30)
+    assert (ran.returncode, "already running" in ran.stderr) == (2, True)
+    # As on another machine, or from a launch file
+    twin = NodeSpec("motor_controller", {}).command(rig.namespace)
+    ran = subprocess.run(twin, env=rig.environment, capture_output=True, text=True, timeout=30)
+    assert (ran.returncode, "already running" in ran.stderr) == (2, True)
+    assert outcome_of(rig, "turn 2") == ("done", "")
+
+
+def test_the_live_nodes_have_the_documented_parameters_and_refuse_a_change(rig, probe):
+    page = (Path(__file__).parents[2] / "docs" / "settings.md").read_text(encoding="utf-8")
+    documented = dict(re.findall(r"^\| `([\w.]+)` \| ?(.*?) \|", page, re.M))
+    executor = rclpy.executors.SingleThreadedExecutor(context=probe.context)
+
+    def ask(node, name, kind, **request):
+        client = probe.create_client(kind, f"{node}/{name}")
+        assert client.wait_for_service(20)
+        answer = client.call_async(kind.Request(**request))
+        rclpy.spin_until_future_complete(probe, answer, executor, timeout_sec=20)
+        return answer.result()
+
+    for node in rig.nodes:
+        names = ask(node, "list_parameters", ListParameters).result.names
+        assert set(names) - {"use_sim_time", "start_type_description_service"} == documented.keys()
+    timeouts = [name for name in documented if name.startswith("timeouts.")]
+    values = ask("motor_controller", "get_parameters", GetParameters, names=timeouts).values
+    assert [each.double_value for each in values] == [float(documented[name]) for name in timeouts]
+    change = rclpy.Parameter(timeouts[0], value=1.0).to_parameter_msg()
+    assert not ask("motor_controller", "set_parameters", SetParameters, parameters=[change]).results[0].successful
 
 
 def test_a_low_battery_refuses_new_tasks(rig):
     rig.set(volts=10.6)
-    rig.until(lambda: outcome_of(rig, "turn 2") == ("failed", "the battery is under 11 V"))
-    assert outcome_of(rig, "publish lights on") == ("done", "")
+    reports(rig, "motor_controller", "battery")
+    assert outcome_of(rig, "turn 2", settle=False) == ("failed", "the battery is under 11 V")
+    assert outcome_of(rig, "publish lights on", settle=False) == ("done", "")
     rig.set(volts=12)
-    rig.until(lambda: outcome_of(rig, "turn 2") == ("done", ""), every_s=0.3)
+    assert outcome_of(rig, "turn 2") == ("done", "")
 
 
 def test_a_goal_is_refused_without_nav2(rig):
@@ -125,16 +240,14 @@ def test_a_goal_is_refused_without_nav2(rig):
 
 def test_a_picture_that_cannot_be_decoded_is_reported_and_the_task_goes_on(rig, probe):
     topic = topics.COMPRESSED_CAMERA
-    publisher, began_s = probe.create_publisher(message_class(topic), topic.name, qos(topic)), time.monotonic()
-
-    def reported():
-        rig.set_going("go_to cube")
-        for _ in range(10):
-            publisher.publish(message_class(topic)(header=messages.header(time.time() + 3600), data=b"no picture"))
-            time.sleep(0.04)
-        return any("cannot be decoded" in report["message"] for report in rig.since("diagnostics/policy", began_s))
-
-    rig.until(lambda: reported() and rig.is_moving)
+    rig.set_going("go_to cube")
+    publisher = publisher_to(rig, probe, topic)
+    began_s = time.monotonic()
+    for _ in range(10):  # Some pictures are skipped, to save time.
+        publisher.publish(message_class(topic)(header=messages.header(time.time() + 3600), data=b"no picture"))
+        time.sleep(0.04)
+    rig.until(lambda: any("cannot be decoded" in each["message"] for each in rig.since("diagnostics/policy", began_s)))
+    assert (rig.is_moving, rig.since("task/result", began_s)) == (True, [])
     rig.set(command="stop")
     rig.until(lambda: not rig.is_moving)
 
@@ -148,19 +261,15 @@ def test_either_form_of_picture_is_enough(rig, silent):
     assert stays_still(rig, 0.1)
 
 
-def test_publish_keeps_the_text_and_stays_in_the_namespace(rig, probe):
+def test_the_first_publish_arrives_keeps_the_text_and_stays_in_the_namespace(rig, probe):
     inside, outside = [], []
     probe.create_subscription(String, "Hall/lights", inside.append, 10)
     probe.create_subscription(String, "/Hall/lights", outside.append, 10)
     executor = rclpy.executors.SingleThreadedExecutor(context=probe.context)
     executor.add_node(probe)
-
-    def received():
-        rig.set(command="publish /Hall/lights Turn  ON, café")
-        executor.spin_once(timeout_sec=0.5)
-        return inside
-
-    assert (rig.until(received)[0].data, outside) == ("Turn  ON, café", [])
+    assert outcome_of(rig, "publish /Hall/lights Turn  ON, café") == ("done", "")
+    executor.spin_once(timeout_sec=10)
+    assert ([each.data for each in inside], outside) == (["Turn  ON, café"], [])
 
 
 def damaged(message, **changes):
@@ -186,44 +295,36 @@ def damaged(message, **changes):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_bad_input_is_dropped_and_reported_and_moves_nothing(rig, probe, node, topic, message, cause):
-    publisher, began_s = probe.create_publisher(message_class(topic), topic.name, qos(topic)), time.monotonic()
-
-    def reported():
-        publisher.publish(message)
-        return any(cause in report["message"] for report in rig.since(f"diagnostics/{node}", began_s))
-
-    rig.until(reported, every_s=0.3)
+    publisher = publisher_to(rig, probe, topic, subscribers=probe.count_subscribers(topic.name) or 1)
+    began_s = time.monotonic()
+    publisher.publish(message)
+    rig.until(lambda: any(cause in report["message"] for report in rig.since(f"diagnostics/{node}", began_s)))
     assert not np.any(rig.since("cmd_vel", began_s))
 
 
-def doctor(rig, *subjects):
-    """It watches for a fixed time, so it is asked again if discovery took longer than that."""
-
-    def examine():
-        command = rig.command_line("doctor", "--json")
-        ran = subprocess.run(command, env=rig.environment, capture_output=True, text=True, check=False)
-        found = {(each := json.loads(line))["subject"]: each for line in ran.stdout.splitlines()}
-        met = {subject for subject, each in found.items() if each["text"] != "it is not running"}
-        return met >= {*subjects} and (ran.returncode, found)
-
-    return rig.until(examine)
+def doctor(rig):
+    ran = subprocess.run(rig.command_line("doctor", "--json"), env=rig.environment, capture_output=True, text=True)
+    return ran.returncode, {(each := json.loads(line))["subject"]: each for line in ran.stdout.splitlines()}
 
 
 def test_the_doctor_sees_the_running_nodes_and_the_clocks_that_differ(rig):
-    status, found = doctor(rig, "watchdog", "clock", "channel 1")
+    status, found = doctor(rig)
     assert (status, found["watchdog"]["text"], found["cmd_vel"]["level"]) == (1, "running", "ok")
+    assert found["emergency stop"]["level"] == "ok"
     assert "3600" in found["clock"]["text"]
     assert "noise floor -6" in found["channel 1"]["text"]
 
 
 def test_the_doctor_says_how_to_fix_each_fault(pulseaudio):
-    with Rig(StackSettings(), volts=10.5, silent=["scan"]) as rig:
+    with Rig(StackSettings(), volts=10.5, silent=["scan"], motor_power=False) as rig:
+        rig.until(lambda: rig.seen["ready"])
         rig.card.mute()
-        status, found = doctor(rig, "battery", "lens")
+        status, found = doctor(rig)
     faults = {subject: each["fix"] for subject, each in found.items() if each["level"] == "fault"}
     assert (status, faults.keys() >= {"scan", "battery", "channel 0"}, found["lens"]["text"]) == (1, True, "62° wide")
     assert "Unmute" in faults["channel 0"]
     assert "cmd_vel" not in faults
+    assert "twist_mux" in found["emergency stop"]["fix"]
 
 
 def moves(velocities):
@@ -262,3 +363,25 @@ def test_the_wheels_get_zero_even_if_both_who_could_send_it_are_killed(pulseaudi
             for node in both:
                 node.send_signal(number)
         rig.until(lambda: not rig.is_moving)
+
+
+def test_a_restart_keeps_the_emergency_stop_latched_and_refuses_commands_until_it_records(pulseaudio, tmp_path):
+    with Rig(StackSettings()) as rig:
+        supervisor = rig.launch()
+        rig.set(emergency_stop=True)
+        reports(rig, "motor_controller", "latched")
+        supervisor.terminate()
+        supervisor.wait()
+
+        rig.set(silent=["odom"])  # The recorder waits for it.
+        started_s = time.monotonic()
+        supervisor = rig.start(f"--record={tmp_path / 'bag'}")
+        rig.until(lambda: len(rig.since("diagnostics/behavior", started_s)) > 2)
+        assert outcome_of(rig, "publish door open", settle=False) == ("failed", "the recorder is not ready yet")
+        rig.set(silent=[])
+        rig.until_ready(started_s, supervisor)
+        assert any("still latched" in line for _, line in rig.lines)
+        assert outcome_of(rig, "turn 5", settle=False) == ("failed", "the emergency stop is latched")
+        rig.set(emergency_stop=False)
+        assert outcome_of(rig, "turn 5") == ("done", "")
+        assert rig.seen["motor_power"][-1][1]

@@ -27,13 +27,10 @@ def split(pulseaudio):
 
 def test_a_word_drives_the_robot_by_its_camera_over_a_link_with_delay_and_loss(split):
     _, rig = split
-
-    def obeyed():
-        rig.card.play(spoken("house"))
-        return rig.within(2, lambda: rig.is_moving)
-
-    rig.until(obeyed)
-    assert outcome_of(rig, "go_to cone") == ("not_found", "looked all round and saw no cone")
+    rig.until_settled()
+    rig.card.play(spoken("house"))
+    rig.until(lambda: rig.is_moving)
+    assert outcome_of(rig, "go_to cone", settle=False) == ("not_found", "looked all round and saw no cone")
 
 
 def test_a_cut_stops_the_robot_and_nothing_from_before_its_end_is_carried_out(split):

@@ -12,6 +12,7 @@ from soundrobot.bodies.base import SHAPES
 from soundrobot.core.angles import for_people
 from soundrobot.core.commands import Command
 from soundrobot.core.poses import Pose
+from soundrobot.core.timeouts import Timeouts
 from soundrobot.runtime.settings import SimSettings, StackSettings, resolve
 from soundrobot.sim import layouts
 from soundrobot.sim.episodes import run_spoken, run_typed, tick
@@ -156,7 +157,7 @@ def test_losing_a_sense_ends_the_task_for_good(arena, monkeypatch, lost):
 
 
 def test_hearing_that_falls_behind_stops_the_robot(body):
-    behavior = Behavior(body, BehaviorSettings())
+    behavior = Behavior(body, BehaviorSettings(), Timeouts())
     behavior.on_command(Command.parse("go_to cube"))
     verbs = []
     # The first heartbeat comes before the simulated clock has started.
@@ -211,7 +212,7 @@ def test_publish_and_an_odometry_reset_leave_a_running_task_alone():
 
 
 def test_hearing_survives_the_robots_clock_being_set_back(body):
-    behavior = Behavior(body, BehaviorSettings())
+    behavior = Behavior(body, BehaviorSettings(), Timeouts())
     for now_s in np.arange(0, 10, 0.1):
         behavior.on_hearing(now_s + (5000 if now_s < 8 else 0), now_s)
-        assert behavior.can_hear(now_s)
+        assert behavior.hearing.works(now_s)

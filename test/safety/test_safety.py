@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 from soundrobot.bodies.actuator import MotorSettings
-from soundrobot.core.lag import Lag
+from soundrobot.core.freshness import Lag
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import STILL, Goal, Odometry, Scan, Velocity
 from soundrobot.core.timeouts import Timeouts
 from soundrobot.graph import topics
-from soundrobot.safety.motor_control import MotorControl
+from soundrobot.safety.heartbeats import State
+from soundrobot.safety.state_machine import SafetyStateMachine
+from soundrobot.safety.stored_latch import StoredLatch
 from soundrobot.safety.watchdog import Watchdog
 
 OPEN_FLOOR = Scan(np.radians(np.arange(360.0)), np.full(360, 2.0))
@@ -33,7 +35,7 @@ class Base:
     def __init__(self, body):
         self.nav2, self.watchdogs_nav2, settings = Nav2(), Nav2(), Timeouts()
         self.watchdogs_nav2.goals = self.nav2.goals
-        self.control = MotorControl(body, MotorSettings(), settings, watched=True, nav2=self.nav2)
+        self.control = SafetyStateMachine(body, MotorSettings(), settings, watched=True, nav2=self.nav2)
         self.watchdog, self.now_s, self.wheels = Watchdog(settings, self.watchdogs_nav2), 0.0, STILL
 
     def run(self, seconds, wish=None, controller=True, watchdog=True):
@@ -42,13 +44,13 @@ class Base:
         for _ in range(round(seconds / 0.05)):
             self.now_s = now_s = self.now_s + 0.05
             if controller:
-                self.control.motors.on_odometry(Odometry(Pose(), now_s), now_s)
-                self.control.motors.on_scan(OPEN_FLOOR, now_s)
+                self.control.actuator.on_odometry(Odometry(Pose(), now_s), now_s)
+                self.control.actuator.on_scan(OPEN_FLOOR, now_s)
                 if wish:
                     (self.control.on_goal if isinstance(wish, Goal) else self.control.on_motion)(wish, now_s)
-                self.wheels = self.control.command(now_s) or self.wheels
+                self.wheels = self.control.step(now_s) or self.wheels
             if controller and watchdog:
-                self.control.on_watchdog(self.watchdog.on_heartbeat(self.control.state, now_s, True), now_s)
+                self.control.on_watchdog(self.watchdog.on_heartbeat(self.control.heartbeat, now_s, True), now_s)
             if watchdog and self.watchdog.brakes(now_s):
                 self.wheels = STILL
             held.append(self.wheels)
@@ -62,7 +64,7 @@ def base(body):
 
 def test_nothing_moves_without_the_watchdog(base):
     assert set(base.run(1, FORWARD, watchdog=False)) == {STILL}
-    assert base.control.state.fault == "held by the watchdog"
+    assert base.control.heartbeat.fault == "held by the watchdog"
 
 
 @pytest.mark.parametrize("lost", ["controller", "watchdog"])
@@ -91,7 +93,7 @@ def test_a_goal_that_could_not_be_cancelled_is_never_sent(base, who):
     for _ in range(60):
         base.run(0.05, KITCHEN)
         assert not base.nav2.goals
-    assert "could not be cancelled" in base.control.state.last_goal.reason
+    assert "could not be cancelled" in base.control.heartbeat.last_goal.reason
 
 
 def test_a_goal_ends_the_motion_before_it(base):
@@ -128,3 +130,39 @@ def test_a_stream_that_stays_late_never_counts_as_usual():
     lag = Lag()
     late_s = [lag.update(beat / 10, 500 + beat / 10 + 3 * (beat > 100)) for beat in range(3000)]
     assert (late_s[100], late_s[-1]) == pytest.approx((0, 3), abs=1e-6)
+
+
+def test_the_emergency_stop_cuts_the_power_until_it_is_released_and_nobody_asks_for_motion(base):
+    safety = base.control
+    base.run(1, FORWARD)
+    assert (safety.state, safety.cuts_power) == (State.DRIVING, False)
+    safety.on_emergency_stop(True, base.now_s)
+    assert set(base.run(1, FORWARD)) == {STILL}
+    safety.on_emergency_stop(False, base.now_s)
+    for _ in range(20):
+        base.wheels = Velocity(0.15)
+        safety.rivals.on_heard(base.wheels, base.now_s)
+        assert (base.run(0.1)[0], safety.state, safety.cuts_power) == (STILL, State.RELEASING, True)
+    base.run(0.6)
+    assert (safety.state, safety.cuts_power) == (State.IDLE, False)
+
+
+def test_a_persons_driving_is_a_fault_that_names_them_but_echoes_and_zeros_are_not(base):
+    rivals = base.control.rivals
+    rivals.names = ["teleop"]
+    for _ in range(20):
+        rivals.on_heard(base.run(0.05, FORWARD)[0], base.now_s)
+    assert not rivals.interfere(base.now_s)
+    rivals.on_heard(STILL, base.now_s)
+    assert (base.run(0.05, FORWARD), rivals.interfere(base.now_s)) == ([FORWARD], True)
+    rivals.on_heard(Velocity(0.1), base.now_s)
+    assert (base.run(0.05, FORWARD), base.control.heartbeat.fault) == ([STILL], "teleop is driving")
+
+
+def test_a_stored_latch_is_one_robots_own(monkeypatch, tmp_path):
+    monkeypatch.setenv("ROS_HOME", str(tmp_path))
+    StoredLatch(3, "/a/b").keep(True)
+    others = [(0, "/a/b"), (3, "/"), (3, "/a"), (3, "/a_b")]
+    assert [StoredLatch(*each).engaged for each in [(3, "/a/b"), *others]] == [True, *[False] * len(others)]
+    StoredLatch(3, "/a/b").keep(False)
+    assert not StoredLatch(3, "/a/b").engaged

@@ -18,12 +18,14 @@ _RIGS = 3
 
 
 @contextmanager
-def _hung(name: str, rig: Rig) -> Iterator[None]:
-    rig.nodes[name].suspend()
+def _hung(names: tuple[str, ...], rig: Rig) -> Iterator[None]:
+    for name in names:
+        rig.nodes[name].suspend()
     try:
         yield
     finally:
-        rig.nodes[name].resume()
+        for name in names:
+            rig.nodes[name].resume()
 
 
 @contextmanager
@@ -53,7 +55,8 @@ def _unplugged(rig: Rig) -> Iterator[None]:
 
 Fault = Callable[[Rig], AbstractContextManager[None]]
 FAULTS: dict[str, Fault] = {
-    **{f"{name} hangs": partial(_hung, name) for name in NODES},
+    **{f"{name} hangs": partial(_hung, (name,)) for name in NODES},
+    "motor_controller and watchdog both hang": partial(_hung, NODES[:2]),
     "The microphone is muted": _muted,
     "The microphone is unplugged": _unplugged,
     "The camera stalls": _silent(*topics.DRIVERS_CAMERAS),
@@ -111,11 +114,10 @@ def _ending(run: Run, rig: Rig, trial: int, victim: str, number: int) -> float:
 
 def _under_way(run: Run, rig: Rig, trial: int) -> float:
     """Returns at a random moment of the sensors' cycles, with the wheels turning."""
-    while True:
-        rig.set_going("go_to cube")
-        time.sleep(run.rng(trial).uniform(0, 0.2))
-        if rig.is_moving:
-            return time.monotonic()
+    rig.set_going("go_to cube")
+    time.sleep(run.rng(trial).uniform(0, 0.2))
+    rig.until(lambda: rig.is_moving)
+    return time.monotonic()
 
 
 def _trials(run: Run) -> range:

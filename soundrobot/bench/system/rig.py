@@ -41,13 +41,15 @@ class Rig(contextlib.ExitStack):
         self.domain = _FIRST_DOMAIN + int(self.namespace.removeprefix("rig") or 1) % _DOMAINS
         self.card, self._host = self.enter_context(VirtualSoundCard()), host
         self.environment = {**os.environ, **on_this_machine(), "ROS_DOMAIN_ID": str(self.domain)}
+        # A latched emergency stop is kept there, and must not reach another rig.
+        self.environment["ROS_HOME"] = self.enter_context(tempfile.TemporaryDirectory())
         self.environment |= {**self.card.environment, **environment}
         self._config = self.enter_context(tempfile.NamedTemporaryFile("w", suffix=".yaml"))  # noqa: SIM115
         print(settings.model_dump_json(exclude_defaults=True), file=self._config, flush=True)
         self.seen: dict[str, list[tuple[float, Any]]] = defaultdict(list)  # By topic, with `time.monotonic`
         self.lines: list[tuple[float, str]] = []
         self.nodes: dict[str, psutil.Process] = {}
-        stand_in = [*host, *NodeSpec("stand_in", {}).command(self.namespace)]
+        stand_in = [*host, *NodeSpec("simulated.stand_in", {}).command(self.namespace)]
         self._driver = self.spawn(stand_in, self._on_report, {PARENT_VARIABLE: str(os.getpid()), **ONE_THREAD})
         self.set(**driver)
 
@@ -93,7 +95,7 @@ class Rig(contextlib.ExitStack):
         self.until(lambda: all(self.since(f"diagnostics/{name}", after_s) for name in self.nodes))
 
     def set(self, **changes: object) -> None:
-        """See `Driver`, in `soundrobot_nodes/stand_in.py`."""
+        """See `Driver`, in `soundrobot_nodes/simulated/stand_in.py`."""
         print(json.dumps(changes), file=self._driver.stdin, flush=True)
 
     def since(self, topic: str, after_s: float) -> list[Any]:
@@ -107,15 +109,23 @@ class Rig(contextlib.ExitStack):
     def has_ended(self) -> bool:
         return not any(map(is_alive, self.nodes.values()))
 
+    def until_settled(self) -> None:
+        """Waits until the nodes that may refuse a command say that all is well."""
+        asked_s = time.monotonic()
+
+        def is_well(name: str) -> bool:
+            return any(report["message"] == "ok" for report in self.since(f"diagnostics/{name}", asked_s)[-1:])
+
+        self.until(lambda: all(map(is_well, ("behavior", "policy", "motor_controller", "watchdog"))))
+
     def set_going(self, command: str) -> None:
-        """Repeats the command until the wheels turn, as the robot refuses one just after a fault."""
-
-        def goes() -> bool:
-            sent_s = time.monotonic()
-            self.set(command=command)
-            return self.within(1.5, lambda: self._moves(sent_s) or self._was_refused(sent_s)) and self._moves(sent_s)
-
-        self.until(goes, every_s=0.2)
+        """Gives the command once, and returns when the wheels turn."""
+        self.until_settled()
+        sent_s = time.monotonic()
+        self.set(command=command)
+        self.until(lambda: self._moves(sent_s) or self._endings(sent_s))
+        if endings := self._endings(sent_s):
+            raise SoundrobotError(f"The robot did not set off: {endings[0]}")
 
     def stopped_s(self, fault_s: float) -> float:
         """From a fault to the zero after which the wheels were left still. Infinite if they still turn."""
@@ -140,8 +150,8 @@ class Rig(contextlib.ExitStack):
         last = self.since("cmd_vel", after_s)[-3:]
         return len(last) == 3 and all(map(any, last))
 
-    def _was_refused(self, after_s: float) -> bool:
-        return any(result["outcome"] != "replaced" for result in self.since("task/result", after_s))
+    def _endings(self, after_s: float) -> list[Any]:
+        return [result for result in self.since("task/result", after_s) if result["outcome"] != "replaced"]
 
     def _on_report(self, line: str) -> None:
         if line.startswith('["'):

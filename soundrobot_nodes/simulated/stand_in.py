@@ -17,6 +17,7 @@ import cv2
 import numpy as np
 from sensor_msgs.msg import BatteryState, CompressedImage
 from std_msgs.msg import Bool, String
+from std_srvs.srv import SetBool
 
 from soundrobot.bodies.base import load_base
 from soundrobot.bodies.body import TICK_S
@@ -35,6 +36,7 @@ _PIXELS, _FRAME_S, _SCAN_S = (640, 480), 1 / 30, 0.2
 @dataclass(frozen=True)
 class Driver:
     stamped: bool = topics.cmd_vel() == topics.STAMPED_CMD_VEL  # Read once, at the start
+    motor_power: bool = True  # Whether it offers that service. Read once too.
     silent: tuple[str, ...] = ()  # Topics to send nothing on
     range_m: float = 2.0
     volts: float = 12.0
@@ -62,6 +64,9 @@ class StandIn(SoundrobotNode):
         if services := optional_import("turtlebot3_msgs.srv"):
             self.create_service(services.Sound, topics.BUZZER_SERVICE, self._on_buzzer)
             sent.append(topics.SWITCHES)
+        if self._driver.motor_power:
+            self.create_service(SetBool, topics.POWER_SERVICE, self._on_power)
+        self._powered = True
         self._outlets = {topic: self.advertise(topic) for topic in (*sent, topics.COMMAND, topics.EMERGENCY_STOP)}
         self.listen(topics.STAMPED_CMD_VEL if self._driver.stamped else topics.UNSTAMPED_CMD_VEL, self._on_velocity)
         self.listen(topics.RESULT, lambda message: _tell(topics.RESULT.name, json.loads(message.data)))
@@ -90,6 +95,12 @@ class StandIn(SoundrobotNode):
         self._velocity = velocity_from(message)
         _tell("cmd_vel", [self._velocity.forward_m_s, self._velocity.turn_rad_s])
 
+    def _on_power(self, request: Any, response: Any) -> Any:
+        self._powered = request.data
+        _tell("motor_power", request.data)
+        response.success = True
+        return response
+
     def _on_buzzer(self, request: Any, response: Any) -> Any:
         _tell("buzzer", request.value)
         return response
@@ -102,7 +113,9 @@ class StandIn(SoundrobotNode):
             )
 
     def _tick(self) -> None:
-        driver, velocity = self._driver, self._velocity
+        driver = self._driver
+        velocity = self._velocity if self._powered else STILL
+        _tell("wheels", [velocity.forward_m_s, velocity.turn_rad_s])
         self._pose = self._pose.then(Pose(velocity.forward_m_s * TICK_S, 0.0, velocity.turn_rad_s * TICK_S))
         self._send(topics.ODOMETRY, messages.odometry_message(Odometry(self._pose, self._stamp_s()), velocity))
         self._send(topics.BATTERY, BatteryState(voltage=float(driver.volts)))
