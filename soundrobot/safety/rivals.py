@@ -1,11 +1,9 @@
 """Others who publish to the wheels, such as teleop. The driver obeys whichever came last."""
 
-from collections import deque
-
 from soundrobot.core.freshness import Freshness
 from soundrobot.core.records import STILL, Velocity
 
-_ECHOES_AWAITED = 100
+_ECHO_S = 1.0  # One that has not come by then was lost.
 
 
 class Rivals:
@@ -13,15 +11,15 @@ class Rivals:
 
     def __init__(self) -> None:
         self.names: list[str] = []  # Of the other nodes that offer the topic
-        self._sent: deque[Velocity] = deque(maxlen=_ECHOES_AWAITED)
+        self._sent: list[tuple[Velocity, float]] = []
         self._heard = Freshness({"motion": 0.5, "anything": 1.0})
 
-    def on_sent(self, velocity: Velocity) -> None:
-        self._sent.append(velocity)
+    def on_sent(self, velocity: Velocity, now_s: float) -> None:
+        self._sent = [*(each for each in self._sent if now_s - each[1] < _ECHO_S), (velocity, now_s)]
 
     def on_heard(self, velocity: Velocity, now_s: float) -> None:
-        if velocity in self._sent:
-            self._sent.remove(velocity)
+        if echoed := next((each for each in self._sent if each[0] == velocity), None):
+            self._sent.remove(echoed)
             return
         self._heard.arrived("anything", now_s)
         if velocity != STILL:

@@ -99,7 +99,7 @@ class SafetyStateMachine:
         if self._goals.under_way and not waits_for_nav2:
             return None
         if isinstance(output, Velocity):
-            self.rivals.on_sent(output)
+            self.rivals.on_sent(output, now_s)
         return output
 
     def halt(self, now_s: float) -> Velocity | None:

@@ -82,7 +82,7 @@ def output_readers(node: SoundrobotNode) -> list[tuple[str, str]]:
 
 def output_rivals(node: SoundrobotNode) -> list[str]:
     writers = node.get_publishers_info_by_topic(node.resolve_topic_name(node.wiring.output.name))
-    return sorted({each.node_name for each in writers} - topics.OUR_WRITERS)
+    return sorted({each.node_name for each in writers} - topics.OUR_WRITERS - {"_NODE_NAME_UNKNOWN_"})
 
 
 def drivers_cmd_vel(node: SoundrobotNode) -> Topic | None:

@@ -101,9 +101,11 @@ def test_a_reset_of_odometry_gives_no_lurch(rig):
     assert stays_still(rig, 0.1)
 
 
-def publisher_to(rig, node, topic, profile=None, subscribers=1):
-    publisher = node.create_publisher(message_class(topic), topic.name, profile or qos(topic))
-    rig.until(lambda: publisher.get_subscription_count() >= subscribers)
+def publisher_to(rig, probe, topic, reader, profile=None):
+    publisher = probe.create_publisher(message_class(topic), topic.name, profile or qos(topic))
+    rig.until(
+        lambda: reader in [each.node_name for each in probe.get_subscriptions_info_by_topic(publisher.topic_name)]
+    )
     time.sleep(0.5)  # The subscribers find it a little later.
     return publisher
 
@@ -111,7 +113,8 @@ def publisher_to(rig, node, topic, profile=None, subscribers=1):
 def teleop(rig, probe):
     """A function that repeats a speed for some seconds, as teleop does."""
     topic = topics.UNSTAMPED_CMD_VEL if topics.cmd_vel() == topics.STAMPED_CMD_VEL else topics.STAMPED_CMD_VEL
-    publisher = publisher_to(rig, probe, topic, subscribers=2)
+    publisher = publisher_to(rig, probe, topic, "motor_controller")
+    rig.until(lambda: publisher.get_subscription_count() == len(["motor_controller", "the driver"]))
 
     def drive(speed_m_s, seconds):
         for _ in range(round(seconds / 0.1)):
@@ -150,7 +153,7 @@ def test_an_idle_teleop_is_named_and_a_persons_driving_ends_the_task(rig, probe)
 
 
 def test_a_stop_is_not_lost_behind_a_flood_and_each_message_gets_a_result(rig, probe):
-    publisher = publisher_to(rig, probe, topics.COMMAND, QoSProfile(depth=200))
+    publisher = publisher_to(rig, probe, topics.COMMAND, "behavior", QoSProfile(depth=200))
     rig.set_going(FAR)
     began_s = time.monotonic()
     rig.nodes["behavior"].suspend()
@@ -164,7 +167,7 @@ def test_a_stop_is_not_lost_behind_a_flood_and_each_message_gets_a_result(rig, p
 
 
 def test_a_sentence_runs_in_order_and_one_that_was_not_understood_is_buzzed(rig, probe):
-    events = publisher_to(rig, probe, topics.EVENTS)
+    events = publisher_to(rig, probe, topics.EVENTS, "behavior")
     rig.until_settled()
     began_s = time.monotonic()
     first, *later = map(Command.parse, sentence := ["turn 5", "publish door open", "drive 0.02"])
@@ -240,8 +243,9 @@ def test_a_goal_is_refused_without_nav2(rig):
 
 def test_a_picture_that_cannot_be_decoded_is_reported_and_the_task_goes_on(rig, probe):
     topic = topics.COMPRESSED_CAMERA
+    rig.until(lambda: "policy" in probe.get_node_names())  # Before the task, which lasts only seconds
     rig.set_going("go_to cube")
-    publisher = publisher_to(rig, probe, topic)
+    publisher = publisher_to(rig, probe, topic, "policy")
     began_s = time.monotonic()
     for _ in range(10):  # Some pictures are skipped, to save time.
         publisher.publish(message_class(topic)(header=messages.header(time.time() + 3600), data=b"no picture"))
@@ -295,7 +299,7 @@ def damaged(message, **changes):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_bad_input_is_dropped_and_reported_and_moves_nothing(rig, probe, node, topic, message, cause):
-    publisher = publisher_to(rig, probe, topic, subscribers=probe.count_subscribers(topic.name) or 1)
+    publisher = publisher_to(rig, probe, topic, node)
     began_s = time.monotonic()
     publisher.publish(message)
     rig.until(lambda: any(cause in report["message"] for report in rig.since(f"diagnostics/{node}", began_s)))
