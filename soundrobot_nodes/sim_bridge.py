@@ -12,7 +12,7 @@ from soundrobot.graph.layout import deciding_nodes
 from soundrobot.scoring.labels import Truth
 from soundrobot.scoring.outcomes import Score
 from soundrobot.sim.session import Session
-from soundrobot.sim.world import TICKS_A_SCAN
+from soundrobot.sim.worlds.base import TICKS_A_SCAN
 from soundrobot_nodes.common import messages
 from soundrobot_nodes.common.base import SoundrobotNode, run
 from soundrobot_nodes.common.readiness import Readiness

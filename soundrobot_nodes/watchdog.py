@@ -11,7 +11,7 @@ from soundrobot.bodies.body import TICK_S
 from soundrobot.core.records import STILL
 from soundrobot.graph import topics
 from soundrobot.graph.json_records import from_json
-from soundrobot.graph.lifetime import has_siblings
+from soundrobot.graph.processes.lifetime import has_siblings
 from soundrobot.safety.heartbeats import IDLE_HEARTBEAT_S, MotorState
 from soundrobot.safety.watchdog import Watchdog
 from soundrobot_nodes.common.base import SoundrobotNode, run

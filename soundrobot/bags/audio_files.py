@@ -17,8 +17,8 @@ from soundrobot.core.outputs import written_whole
 from soundrobot.core.progress import progress
 from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
 from soundrobot.graph import topics
-from soundrobot.graph.checks import check_new
 from soundrobot.graph.decoding import to_pcm
+from soundrobot.graph.processes.checks import check_new
 
 _LONGEST_FILLED_GAP_S = 600
 

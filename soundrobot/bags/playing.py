@@ -10,7 +10,7 @@ from soundrobot.bags.reading import Bag
 from soundrobot.bags.rerun import for_array, open_bag, rerun_array, rerun_settings
 from soundrobot.core.records import AudioBlock
 from soundrobot.graph import topics
-from soundrobot.graph.checks import check_stack
+from soundrobot.graph.processes.checks import check_stack
 from soundrobot.graph.topics import Topic
 from soundrobot.graph.wiring import wiring
 from soundrobot.recognition.taught import SUFFIX, Taught

@@ -18,7 +18,7 @@ from soundrobot.core.outputs import written_whole
 from soundrobot.core.records import AudioBlock
 from soundrobot.core.settings import yaml_text
 from soundrobot.core.types import Array
-from soundrobot.graph.checks import check_writable
+from soundrobot.graph.processes.checks import check_writable
 from soundrobot.localization.calibration import LONGEST_RECORDING_S, calibrate
 
 _RECORDING_S = 4.0

@@ -8,8 +8,8 @@ from soundrobot.checkup.drivers import check_drivers
 from soundrobot.checkup.findings import Finding
 from soundrobot.checkup.survey import Survey, take_survey
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.graph.checks import require_ros
 from soundrobot.graph.layout import Part, valid_namespace
+from soundrobot.graph.processes.checks import require_ros
 from soundrobot.runtime.equipment import mounted_array
 from soundrobot.runtime.settings import StackSettings
 

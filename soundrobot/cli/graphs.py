@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 def run_or_describe(graph: "Graph", describe: bool) -> None:
-    from soundrobot.graph.supervisor import supervise
+    from soundrobot.graph.processes.supervisor import supervise
 
     if not describe:
         raise Exit(supervise(graph))

@@ -24,7 +24,7 @@ from soundrobot.cli.teach import teach
 from soundrobot.cli.train import train
 from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.graph.lifetime import REPORTED_FAULT
+from soundrobot.graph.processes.lifetime import REPORTED_FAULT
 
 
 def _with_home_folders(command: Callable[..., Any]) -> Callable[..., Any]:

@@ -23,7 +23,7 @@ def replay(
     """Play a bag's inputs through the live nodes, away from any real robot."""
     from soundrobot.bags.playing import replay_settings
     from soundrobot.graph.layout import replay_graph
-    from soundrobot.graph.namespaces import claim_namespace
+    from soundrobot.graph.processes.namespaces import claim_namespace
 
     overrides = {"array": array, "vocabulary": vocabulary, "model": model, "record": record}
     settings = replay_settings(bag, config, overrides | options.bag_overrides(topic, audio_format))

@@ -21,8 +21,8 @@ def robot(
     """Run the ROS 2 graph beside a real TurtleBot3's drivers, or a real head's controller."""
     from concurrent.futures import ProcessPoolExecutor
 
-    from soundrobot.graph.checks import check_only_one, check_real_robot
     from soundrobot.graph.layout import robot_graph
+    from soundrobot.graph.processes.checks import check_only_one, check_real_robot
     from soundrobot.runtime.settings import resolve
 
     settings = resolve(

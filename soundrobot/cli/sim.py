@@ -42,7 +42,7 @@ def sim(
     With --say, the run ends when the last task does. Without, it listens to your microphone.
     """
     from soundrobot.graph.layout import simulation_graph
-    from soundrobot.graph.namespaces import claim_namespace
+    from soundrobot.graph.processes.namespaces import claim_namespace
     from soundrobot.runtime.settings import resolve
     from soundrobot.sim.preparation import prepare
 

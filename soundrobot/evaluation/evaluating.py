@@ -9,7 +9,7 @@ from soundrobot.bags.rerun import open_bag, rerun_settings
 from soundrobot.bags.storage import is_bag
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.evaluation.rehearing import Rehearing, rehear
-from soundrobot.graph.checks import check_writable
+from soundrobot.graph.processes.checks import check_writable
 from soundrobot.scoring.labels import read_labels
 
 

@@ -13,7 +13,7 @@ from soundrobot.core.outputs import written_whole
 from soundrobot.core.records import Sound
 from soundrobot.core.types import Array
 from soundrobot.evaluation.columns import Columns
-from soundrobot.graph.checks import check_writable
+from soundrobot.graph.processes.checks import check_writable
 
 _MOST_COLUMNS = 2400
 _MOST_MARKS = 200

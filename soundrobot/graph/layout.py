@@ -11,7 +11,7 @@ from soundrobot.bodies.body import load_body
 from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.graph import topics
-from soundrobot.graph.lifetime import WATCHDOG
+from soundrobot.graph.processes.lifetime import WATCHDOG
 from soundrobot.graph.wiring import wiring
 from soundrobot.runtime.settings import MicrophoneSettings, StackSettings, as_parameters
 

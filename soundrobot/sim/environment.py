@@ -35,5 +35,5 @@ class TaskEnv(gymnasium.Env[Observation, Array]):
     target: str
 
 
-gymnasium.register("soundrobot/TurtleBot-v0", "soundrobot.sim.turtlebot_env:TurtleBotEnv")
-gymnasium.register("soundrobot/Kuka-v0", "soundrobot.sim.kuka_env:KukaEnv")
+gymnasium.register("soundrobot/TurtleBot-v0", "soundrobot.sim.environments.turtlebot:TurtleBotEnv")
+gymnasium.register("soundrobot/Kuka-v0", "soundrobot.sim.environments.kuka:KukaEnv")

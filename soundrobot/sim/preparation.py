@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
+
 from soundrobot.audio.capture import SoundCard
 from soundrobot.audio.files import file_blocks, read_unresampled
-from soundrobot.bodies.arm import Arm
 from soundrobot.bodies.body import load_body
 from soundrobot.core import paths
 from soundrobot.core.commands import COME
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import Sound
-from soundrobot.graph.checks import check_stack, check_writable, require
+from soundrobot.graph.processes.checks import check_stack, check_writable, require
 from soundrobot.runtime.hearing import Hearing
 from soundrobot.runtime.settings import StackSettings
 
@@ -46,8 +47,10 @@ def prepare(settings: StackSettings) -> StackSettings:
 
 
 def _scene(settings: StackSettings, heard: Iterable[Sound]) -> str | None:
+    from soundrobot.sim.worlds.choice import task_layout  # It needs PyBullet, which `prepare` checks for first.
+
     body = load_body(settings.robot)
-    if isinstance(body, Arm):
+    if task_layout(body, np.random.default_rng(0)).tip:
         if settings.sim.scene:
             raise SoundrobotError("An arm has only its table. Leave out `--scene`.")
         return None

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from soundrobot.core.commands import COME, STOP
-from soundrobot.core.records import STILL, MotorOutput, Sound, Task, TaskResult, Velocity
+from soundrobot.core.records import STILL, MotorOutput, Outcome, Sound, Task, TaskResult, Velocity
 from soundrobot.scoring.outcomes import Score
-from soundrobot.sim.stage import Stage
 from soundrobot.sim.success import ArmTrial, Trial, came_to_talker, trial_in
+from soundrobot.sim.worlds.stage import Stage
 
 _TIME_TO_ANSWER_S, _TIME_TO_MARK_S = 1.2, 2.6  # An everyday sound is reported later than a word.
 _LONGEST_TASK_S = 60.0
@@ -29,7 +29,7 @@ class Referee:
         self._sound: Sound | None = None
         self._task: Task | None = None
         self._trial: Trial | ArmTrial | None = None
-        self._ended: set[str] = set()
+        self._ended: dict[str, Outcome] = {}
         self._reaction_s: float | None = None
 
     def on_sound(self, sound: Sound) -> None:
@@ -39,11 +39,12 @@ class Referee:
 
     def on_task(self, task: Task) -> None:
         if task != self._task and task.sound and task.sound.end_s > self.speech.start_s:
-            self._task, self._reaction_s = task, None
+            self._task = task
+            self._reaction_s = self._reaction_s if task.step else None
             self._trial = trial_in(self._world, self._limit_s) if task.command.verb == "go_to" else None
 
     def on_result(self, result: TaskResult) -> None:
-        self._ended.add(result.task_id)
+        self._ended[result.task_id] = result.outcome
 
     def on_output(self, output: MotorOutput, now_s: float) -> None:
         if (
@@ -60,10 +61,16 @@ class Referee:
     @property
     def finished(self) -> bool:
         waited_s = self._world.now_s - self.speech.end_s
-        busy = self._task is not None and self._task.id not in self._ended
-        settled = not busy and self._world.at_rest and (self._trial is None or self._trial.decided)
+        settled = not self._busy and self._world.at_rest and (self._trial is None or self._trial.decided)
         patience_s = _TIME_TO_ANSWER_S if self._sound else _TIME_TO_MARK_S
         return waited_s > (patience_s if settled else _LONGEST_TASK_S)
+
+    @property
+    def _busy(self) -> bool:
+        if (task := self._task) is None:
+            return False
+        goes_on = task.sound is not None and task.step < len(task.sound.then) and task.command != STOP
+        return task.id not in self._ended or (goes_on and self._ended[task.id] == "done")
 
     def score(self) -> Score:
         sound, collisions = self._sound, self._world.collisions - self._earlier_collisions

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 
-from soundrobot.bodies.arm import BLOCKS
 from soundrobot.bodies.body import TICK_S, load_body
 from soundrobot.core import paths
 from soundrobot.core.records import AudioBlock, MotorOutput, Sound, Task, TaskResult
@@ -20,11 +19,12 @@ from soundrobot.runtime.equipment import mounted_array
 from soundrobot.runtime.settings import StackSettings
 from soundrobot.scoring.labels import Truth
 from soundrobot.scoring.outcomes import GroundTruth, Score
-from soundrobot.sim import layouts
-from soundrobot.sim.bullet import has_display
+from soundrobot.sim.scenery import layouts
 from soundrobot.sim.script import Script
-from soundrobot.sim.simulation import Simulation, build_world, task_layout
+from soundrobot.sim.simulation import Simulation
 from soundrobot.sim.video import TICKS_A_FRAME, Video
+from soundrobot.sim.worlds.bullet import has_display
+from soundrobot.sim.worlds.choice import build_world, task_layout
 
 # A live voice brings its own room's noise, at a level that we cannot know.
 _LIVE_SNR_DB = 50.0
@@ -140,7 +140,7 @@ class Session:
         if score.command is None:
             self._narrate(f"{self.world.now_s:7.2f} s  no command was heard")
         elif score.command.startswith(("go_to", "come")):
-            place = score.reached if score.reached in BLOCKS else f"the {score.reached}" if score.reached else "nothing"
+            place = _with_article(score.reached) if score.reached else "nothing"
             self._narrate(
                 f"{self.world.now_s:7.2f} s  ground truth: reached {place}, with {score.collisions} collisions"
             )
@@ -152,3 +152,8 @@ class Session:
 
     def _show(self, line: str) -> None:
         print(line, file=sys.stderr if self._settings.json_lines else sys.stdout, flush=True)
+
+
+def _with_article(name: str) -> str:
+    """A numbered thing takes none."""
+    return name if name[-1].isdigit() else f"the {name}"

@@ -6,22 +6,15 @@ import numpy as np
 
 from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.audio.levels import loud_span
-from soundrobot.bodies.arm import Arm
-from soundrobot.bodies.base import Base
-from soundrobot.bodies.body import TICK_S, Body
+from soundrobot.bodies.body import TICK_S
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import AudioBlock
 from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
 from soundrobot.runtime.settings import RoomSettings
 from soundrobot.sim.acoustics import Emitter, Room
-from soundrobot.sim.arm_world import ArmWorld
-from soundrobot.sim.head_world import HeadWorld
-from soundrobot.sim.layouts import Layout, arena, table
-from soundrobot.sim.looks import TABLE, plain
 from soundrobot.sim.noises import Gears, Playing, recording
 from soundrobot.sim.referee import Speech
-from soundrobot.sim.stage import Stage
-from soundrobot.sim.world import World
+from soundrobot.sim.worlds.stage import Stage
 
 _TICK_SAMPLES = samples_in(TICK_S)
 _LIVE_BUFFER_SAMPLES = samples_in(0.1)
@@ -80,15 +73,3 @@ class Simulation:
         block = AudioBlock(heard.astype(np.float32), self.world.now_s)
         self.world.tick()
         return block
-
-
-def task_layout(body: Body, rng: np.random.Generator) -> Layout:
-    """With the things that this body can go to."""
-    return table(rng, body) if isinstance(body, Arm) else arena(rng)
-
-
-def build_world(body: Body, layout: Layout, rng: np.random.Generator, window: bool = False) -> Stage:
-    if isinstance(body, Arm):
-        return ArmWorld(body, layout, TABLE, window)
-    looks = plain(rng, len(layout.things))
-    return World(body, layout, looks, window) if isinstance(body, Base) else HeadWorld(body, layout, looks, window)  # type: ignore[arg-type]

@@ -3,13 +3,12 @@
 import math
 
 from soundrobot.bodies.actions import STEP_S
-from soundrobot.bodies.arm import ARM_STEP_S, BLOCKS
-from soundrobot.bodies.base import SHAPES
+from soundrobot.bodies.arm import ARM_STEP_S
 from soundrobot.core.poses import Pose
-from soundrobot.sim.arm_world import ArmWorld
-from soundrobot.sim.layouts import BLOCK_SIZE_M
-from soundrobot.sim.stage import Stage
-from soundrobot.sim.world import Placement, World
+from soundrobot.sim.scenery.layouts import BLOCK_SIZE_M
+from soundrobot.sim.worlds.arm import ArmWorld
+from soundrobot.sim.worlds.base import Placement, World
+from soundrobot.sim.worlds.stage import Stage
 
 GOAL_DISTANCE_M = (0.15, 0.35)
 GOAL_BEARING_RAD = math.radians(15)
@@ -73,7 +72,7 @@ class Trial:
             return
         world = self._world
         self._at_goal_since_s = {
-            name: self._at_goal_since_s.get(name, world.now_s) for name in SHAPES if self._at_goal(name)
+            name: self._at_goal_since_s.get(name, world.now_s) for name in world.body.targets if self._at_goal(name)
         }
         held = (name for name, since_s in self._at_goal_since_s.items() if world.now_s - since_s >= HOLD_S - 1e-6)
         self._held = next(held, None) if world.at_rest else None
@@ -91,7 +90,7 @@ class ArmTrial:
 
     def __init__(self, world: ArmWorld) -> None:
         self._world, self._ends_s = world, world.now_s + _ARM_EPISODE_S
-        self._above_s = dict.fromkeys(BLOCKS, 0.0)
+        self._above_s = dict.fromkeys(world.body.targets, 0.0)
         self._above: str | None = None
         self.over = False
 
@@ -105,7 +104,7 @@ class ArmTrial:
 
     def observe(self) -> None:
         if not self.over:
-            self._above = next((block for block in BLOCKS if above_block(self._world.offset(block))), None)
+            self._above = next((block for block in self._above_s if above_block(self._world.offset(block))), None)
             if self._above:
                 self._above_s[self._above] += self._world.tick_s
             self.over = self._world.now_s >= self._ends_s - 1e-6

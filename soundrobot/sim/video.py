@@ -12,8 +12,8 @@ from soundrobot.bodies.body import TICK_S
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.outputs import written_whole
 from soundrobot.core.types import Array
-from soundrobot.sim.stage import Stage
-from soundrobot.sim.world import CAMERA_PIXELS
+from soundrobot.sim.worlds.base import CAMERA_PIXELS
+from soundrobot.sim.worlds.stage import Stage
 
 CODECS = {".mp4": ("mpeg4", "yuv420p"), ".avi": ("mjpeg", "yuvj420p")}
 _BITS_A_SECOND = 3_000_000

@@ -8,7 +8,7 @@ from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.outputs import write_whole
 from soundrobot.core.progress import progress
-from soundrobot.graph.checks import check_writable
+from soundrobot.graph.processes.checks import check_writable
 from soundrobot.recognition.recognizer import Models, Recognizer, RecognizerSettings
 from soundrobot.recognition.speech.encoder import Encoder, words_in
 from soundrobot.recognition.taught import SUFFIX, Recorded, StoredUtterance, Taught

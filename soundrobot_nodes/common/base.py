@@ -24,7 +24,7 @@ from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import Odometry
 from soundrobot.graph import topics
 from soundrobot.graph.decoding import StampOrder
-from soundrobot.graph.lifetime import ALREADY_RUNNING, REPORTED_FAULT, is_orphan
+from soundrobot.graph.processes.lifetime import ALREADY_RUNNING, REPORTED_FAULT, is_orphan
 from soundrobot.graph.topics import Topic
 from soundrobot.graph.wiring import wiring
 from soundrobot.runtime.settings import dotted, resolve

@@ -18,9 +18,9 @@ from launch.actions import DeclareLaunchArgument, EmitEvent, ExecuteProcess, Opa
 from launch.events import matches_action
 from launch.events.process import SignalProcess
 
-from soundrobot.graph.launch_flags import flags, is_true
-from soundrobot.graph.lifetime import PARENT_VARIABLE, WATCHDOG
-from soundrobot.graph.namespaces import claim_namespace
+from soundrobot.graph.processes.launch_flags import flags, is_true
+from soundrobot.graph.processes.lifetime import PARENT_VARIABLE, WATCHDOG
+from soundrobot.graph.processes.namespaces import claim_namespace
 
 
 def launch_description(command: str, *, can_be_real: bool = False, **defaults: str) -> LaunchDescription:

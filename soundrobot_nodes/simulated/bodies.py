@@ -2,9 +2,9 @@
 
 from soundrobot.graph import topics
 from soundrobot.graph.decoding import joint_targets_from, tip_from, velocity_from
-from soundrobot.sim.arm_world import ArmWorld
 from soundrobot.sim.session import Session
-from soundrobot.sim.world import CAMERA_PIXELS, LIDAR_RANGE_M, TICKS_A_SCAN, World
+from soundrobot.sim.worlds.arm import ArmWorld
+from soundrobot.sim.worlds.base import CAMERA_PIXELS, LIDAR_RANGE_M, TICKS_A_SCAN, World
 from soundrobot_nodes.common import messages
 from soundrobot_nodes.common.base import SoundrobotNode
 

@@ -8,7 +8,7 @@ from std_msgs.msg import String
 from soundrobot.core import paths
 from soundrobot.core.poses import Pose
 from soundrobot.graph import topics
-from soundrobot.sim.stage import Stage
+from soundrobot.sim.worlds.stage import Stage
 from soundrobot_nodes.common.base import SoundrobotNode, message_class
 from soundrobot_nodes.common.messages import about_z, header
 

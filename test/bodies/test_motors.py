@@ -13,8 +13,8 @@ from soundrobot.core.odometer import Odometer
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import STILL, Odometry, Scan, Velocity
 from soundrobot.graph.decoding import odometry_from, scan_from
-from soundrobot.sim import layouts, looks
-from soundrobot.sim.world import World
+from soundrobot.sim.scenery import layouts, looks
+from soundrobot.sim.worlds.base import World
 
 OPEN_FLOOR = Scan(np.radians(np.arange(360.0)), np.full(360, 2.0))
 FORWARD = Velocity(0.2, 0.0)

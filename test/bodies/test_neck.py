@@ -8,7 +8,7 @@ from soundrobot.bodies.body import TICK_S, load_body
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import STILL, Odometry, Velocity
 from soundrobot.core.timeouts import Timeouts
-from soundrobot.sim.head_world import NeckServo
+from soundrobot.sim.worlds.head import NeckServo
 from soundrobot.skills.skill import Senses
 from soundrobot.skills.turn import turn_toward
 

@@ -11,7 +11,7 @@ import soxr
 from scenes import RATE, command_line, from_direction, soundrobot, spoken, with_noise
 
 from soundrobot.audio.arrays import load_array
-from soundrobot.graph.launch_flags import flags
+from soundrobot.graph.processes.launch_flags import flags
 
 
 def scene(azimuth_deg=40):

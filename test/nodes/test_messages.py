@@ -13,8 +13,8 @@ from soundrobot.core.records import STILL, AudioBlock, Bearing, Odometry, Sound,
 from soundrobot.graph import decoding
 from soundrobot.graph.json_records import from_json, to_json
 from soundrobot.graph.pictures import picture_from
-from soundrobot.sim import layouts, looks
-from soundrobot.sim.world import World
+from soundrobot.sim.scenery import layouts, looks
+from soundrobot.sim.worlds.base import World
 from soundrobot_nodes.common import messages
 from soundrobot_nodes.simulated.transforms import link_transforms
 

@@ -16,8 +16,8 @@ from soundrobot.core.records import AudioBlock, Sound
 from soundrobot.graph.json_records import from_json, to_json
 from soundrobot.runtime.hearing import Hearing
 from soundrobot.runtime.settings import StackSettings
-from soundrobot.sim import layouts
 from soundrobot.sim.episodes import run_typed
+from soundrobot.sim.scenery import layouts
 
 PAPER = StackSettings(model="paper")
 

@@ -14,8 +14,8 @@ from soundrobot.core.commands import Command
 from soundrobot.core.poses import Pose
 from soundrobot.core.timeouts import Timeouts
 from soundrobot.runtime.settings import SimSettings, StackSettings, resolve
-from soundrobot.sim import layouts
 from soundrobot.sim.episodes import run_spoken, run_typed, tick
+from soundrobot.sim.scenery import layouts
 from soundrobot.skills.learnt.policy import Decision, Policy
 from soundrobot.tasks.behavior import Behavior, BehaviorSettings
 

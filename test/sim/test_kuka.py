@@ -18,9 +18,9 @@ from soundrobot.core.poses import Pose
 from soundrobot.core.records import Odometry, Velocity
 from soundrobot.graph import topics
 from soundrobot.runtime.settings import SimSettings, StackSettings
-from soundrobot.sim import layouts
+from soundrobot.sim.environments.kuka import KukaEnv
 from soundrobot.sim.episodes import run_spoken, run_typed, tick
-from soundrobot.sim.kuka_env import KukaEnv
+from soundrobot.sim.scenery import layouts
 
 ARM = load_body("kuka")
 

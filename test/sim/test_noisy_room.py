@@ -15,10 +15,11 @@ from soundrobot.core.poses import Pose
 from soundrobot.core.records import STILL, Velocity
 from soundrobot.localization.localizer import Localizer, LocalizerSettings
 from soundrobot.runtime.settings import RoomSettings, resolve
-from soundrobot.sim import layouts
 from soundrobot.sim.acoustics import SPEECH_RMS, Emitter, Room
 from soundrobot.sim.noises import recording
-from soundrobot.sim.simulation import Simulation, build_world
+from soundrobot.sim.scenery import layouts
+from soundrobot.sim.simulation import Simulation
+from soundrobot.sim.worlds.choice import build_world
 
 SQUARE = load_array("respeaker")
 

@@ -12,11 +12,11 @@ from soundrobot.core.angles import wrap
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import Velocity
 from soundrobot.runtime.settings import RoomSettings
-from soundrobot.sim import layouts, looks
 from soundrobot.sim.acoustics import Emitter, Room
+from soundrobot.sim.environments.turtlebot import TurtleBotEnv
+from soundrobot.sim.scenery import layouts, looks
 from soundrobot.sim.success import EPISODE_S, Trial
-from soundrobot.sim.turtlebot_env import TurtleBotEnv
-from soundrobot.sim.world import World
+from soundrobot.sim.worlds.base import World
 
 
 def world_with(body, *things):

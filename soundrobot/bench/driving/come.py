@@ -12,8 +12,8 @@ from soundrobot.bench.run import Run
 from soundrobot.core.progress import progress
 from soundrobot.datasets.speech_commands import SpeechCommands
 from soundrobot.scoring.figures import Figure, rate
-from soundrobot.sim import layouts
 from soundrobot.sim.episodes import run_spoken
+from soundrobot.sim.scenery import layouts
 
 
 def measure(run: Run) -> Iterator[Figure]:

@@ -12,8 +12,8 @@ from soundrobot.bodies.body import TICK_S
 from soundrobot.core.progress import progress
 from soundrobot.core.records import Scan, Velocity
 from soundrobot.scoring.figures import Figure, rate
-from soundrobot.sim import layouts, looks
-from soundrobot.sim.world import TICKS_A_SCAN, World
+from soundrobot.sim.scenery import layouts, looks
+from soundrobot.sim.worlds.base import TICKS_A_SCAN, World
 
 _EPISODE_S = 20.0
 _RANGE_NOISE_M = 0.005

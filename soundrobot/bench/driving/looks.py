@@ -17,10 +17,10 @@ from soundrobot.core.progress import progress
 from soundrobot.core.records import STILL, Velocity
 from soundrobot.core.types import Array
 from soundrobot.scoring.figures import Figure, rate
-from soundrobot.sim import layouts, looks
-from soundrobot.sim.looks import Looks
-from soundrobot.sim.photographs import Photographs
-from soundrobot.sim.world import World
+from soundrobot.sim.scenery import layouts, looks
+from soundrobot.sim.scenery.looks import Looks
+from soundrobot.sim.scenery.photographs import Photographs
+from soundrobot.sim.worlds.base import World
 
 _CAMERA_LAG_TICKS = 2  # The wheels lag by one more.
 _PHOTOGRAPHS = (

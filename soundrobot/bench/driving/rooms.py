@@ -10,10 +10,10 @@ from soundrobot.bodies.base import SHAPES
 from soundrobot.core.commands import Command
 from soundrobot.core.progress import progress
 from soundrobot.scoring.figures import Figure, rate
-from soundrobot.sim import layouts
 from soundrobot.sim.episodes import run_typed
-from soundrobot.sim.stage import Stage
-from soundrobot.sim.world import World
+from soundrobot.sim.scenery import layouts
+from soundrobot.sim.worlds.base import World
+from soundrobot.sim.worlds.stage import Stage
 
 _LIMIT_S = 40.0
 _FARTHEST_M = 2.5

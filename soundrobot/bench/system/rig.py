@@ -17,9 +17,9 @@ import psutil
 from soundrobot.bench.system.sound_card import VirtualSoundCard
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.graph.layout import ONE_THREAD, NodeSpec, on_this_machine
-from soundrobot.graph.lifetime import PARENT_VARIABLE
-from soundrobot.graph.namespaces import claim_namespace
 from soundrobot.graph.narrator import CONNECTED, LISTENING
+from soundrobot.graph.processes.lifetime import PARENT_VARIABLE
+from soundrobot.graph.processes.namespaces import claim_namespace
 from soundrobot.runtime.settings import StackSettings
 
 Found = TypeVar("Found")

@@ -13,8 +13,8 @@ from torch import Tensor
 
 from soundrobot.core.types import Array
 from soundrobot.sim.environment import Observation
-from soundrobot.sim.kuka_env import KukaEnv
-from soundrobot.sim.turtlebot_env import TurtleBotEnv
+from soundrobot.sim.environments.kuka import KukaEnv
+from soundrobot.sim.environments.turtlebot import TurtleBotEnv
 from soundrobot.training.optimization import best_device
 from soundrobot.training.policy.policy_recipe import PolicyRecipe
 from soundrobot.training.policy.sound_network import TARGETS

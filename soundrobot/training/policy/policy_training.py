@@ -12,7 +12,7 @@ from soundrobot.bodies.body import load_body
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.models import INTERPRETER
 from soundrobot.datasets.command_sets import CommandSet, load_command_set
-from soundrobot.sim.photographs import Photographs
+from soundrobot.sim.scenery.photographs import Photographs
 from soundrobot.training.export import Card, export_network, write_manifest
 from soundrobot.training.optimization import best_device
 from soundrobot.training.policy.episode_commands import EpisodeCommands, SoundCommands

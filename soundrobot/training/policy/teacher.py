@@ -7,9 +7,9 @@ import numpy as np
 from soundrobot.bodies.actions import HEADING_STEP_RAD, SPEED_STEP_M_S, TIP_STEP_M
 from soundrobot.bodies.actuator import clamp
 from soundrobot.core.types import Array
-from soundrobot.sim.kuka_env import KukaEnv
-from soundrobot.sim.turtlebot_env import TurtleBotEnv
-from soundrobot.sim.world import Placement
+from soundrobot.sim.environments.kuka import KukaEnv
+from soundrobot.sim.environments.turtlebot import TurtleBotEnv
+from soundrobot.sim.worlds.base import Placement
 
 # From here the tail can swing round without backing off.
 _STAND_OFF_M = 0.285

@@ -13,11 +13,11 @@ import torch
 from soundrobot.bodies.base import SHAPES, load_base
 from soundrobot.core.progress import progress
 from soundrobot.core.types import Array
-from soundrobot.sim import layouts, looks
-from soundrobot.sim.kuka_env import KukaEnv
-from soundrobot.sim.photographs import Photographs
-from soundrobot.sim.turtlebot_env import random_scene
-from soundrobot.sim.world import World
+from soundrobot.sim.environments.kuka import KukaEnv
+from soundrobot.sim.environments.turtlebot import random_scene
+from soundrobot.sim.scenery import layouts, looks
+from soundrobot.sim.scenery.photographs import Photographs
+from soundrobot.sim.worlds.base import World
 from soundrobot.training.optimization import save_atomically
 from soundrobot.training.policy.policy_network import PIXELS_A_COLUMN
 from soundrobot.training.policy.policy_recipe import PolicyRecipe

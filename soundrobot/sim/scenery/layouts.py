@@ -8,8 +8,8 @@ import numpy as np
 from soundrobot.bodies.arm import BLOCKS, Arm
 from soundrobot.bodies.base import SHAPES
 from soundrobot.core.poses import Pose
-from soundrobot.sim.looks import Finish
-from soundrobot.sim.meshes import Mesh
+from soundrobot.sim.scenery.looks import Finish
+from soundrobot.sim.scenery.meshes import Mesh
 
 OBJECT_SIZE_M = 0.16
 BLOCK_SIZE_M = (0.1, 0.04, 0.04)

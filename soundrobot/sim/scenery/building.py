@@ -10,9 +10,9 @@ import numpy as np
 
 from soundrobot.core.poses import Pose
 from soundrobot.core.types import Array
-from soundrobot.sim.layouts import Layout, Thing
-from soundrobot.sim.looks import Finish, Looks
-from soundrobot.sim.meshes import Mesh, unit_mesh
+from soundrobot.sim.scenery.layouts import Layout, Thing
+from soundrobot.sim.scenery.looks import Finish, Looks
+from soundrobot.sim.scenery.meshes import Mesh, unit_mesh
 
 # Collision groups. The wheels meet only the floor, and rays meet only obstacles.
 FLOOR, OBSTACLE, ROBOT = 4, 8, 16

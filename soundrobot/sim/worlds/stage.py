@@ -2,32 +2,44 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
+
+import numpy as np
 
 from soundrobot.bodies.body import TICK_S, Body
 from soundrobot.core import paths
 from soundrobot.core.poses import Pose
-from soundrobot.core.records import Odometry
+from soundrobot.core.records import Odometry, Scan
 from soundrobot.core.types import Array
-from soundrobot.sim import bullet
-from soundrobot.sim.layouts import Layout
-from soundrobot.sim.looks import Looks
-from soundrobot.sim.scenery import Scenery
+from soundrobot.sim.scenery.building import Scenery
+from soundrobot.sim.scenery.layouts import Layout, arena
+from soundrobot.sim.scenery.looks import Looks, plain
+from soundrobot.sim.worlds import bullet
 
 _SUBSTEPS = 6
 
 
 class Stage(ABC):
+    simulates: ClassVar[type]  # The kind of body
     body: Body
     pose: Pose  # Of the microphones, in truth
     urdf = ""  # In `urdf/`, if the project has its own
     tick_s = TICK_S
 
-    def __init__(self, layout: Layout, looks: Looks, window: bool) -> None:
+    def __init__(self, body: Body, layout: Layout, looks: Looks, window: bool = False) -> None:
+        self.body = body
         self._bullet, self._open = bullet.connect(window), True
         self._bullet.configureDebugVisualizer(self._bullet.COV_ENABLE_GUI, 0)
         self._bullet.resetDebugVisualizerCamera(layout.room_m[0], 0, -55, [0, -0.15, 0])
         self.reset(layout, looks)
+
+    @staticmethod
+    def task_layout(body: Any, rng: np.random.Generator) -> Layout:
+        return arena(rng)
+
+    @staticmethod
+    def usual_looks(layout: Layout, rng: np.random.Generator) -> Looks:
+        return plain(rng, len(layout.things))
 
     def reset(self, layout: Layout, looks: Looks) -> None:
         client = self._bullet
@@ -60,6 +72,12 @@ class Stage(ABC):
 
     def picture(self, eye: Array, centre: Array, height_deg: float, pixels: tuple[int, int]) -> Array:
         return self._scenery.render(eye, centre, height_deg, pixels)[0]
+
+    def scan(self) -> Scan:
+        raise NotImplementedError("This world's robot has no lidar.")
+
+    def camera(self) -> Array:
+        raise NotImplementedError("This world's robot has no camera.")
 
     def _load_urdf(self, fixed: bool = False) -> int:
         path, flags = paths.shipped_root() / "urdf" / self.urdf, self._bullet.URDF_USE_INERTIA_FROM_FILE

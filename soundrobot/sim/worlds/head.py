@@ -9,9 +9,7 @@ from soundrobot.bodies.head import Head
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import JointTargets, Odometry
 from soundrobot.core.types import Array
-from soundrobot.sim.layouts import Layout
-from soundrobot.sim.looks import Looks
-from soundrobot.sim.stage import Stage
+from soundrobot.sim.worlds.stage import Stage
 
 _NECK = 0
 _CONTROL_S = 0.01
@@ -40,12 +38,9 @@ class NeckServo:
 
 
 class HeadWorld(Stage):
+    simulates = Head
     body: Head
     urdf = "head.urdf"
-
-    def __init__(self, body: Head, layout: Layout, looks: Looks, window: bool = False) -> None:
-        self.body = body
-        super().__init__(layout, looks, window)
 
     def _add_robot(self) -> None:
         self._robot = self._load_urdf(fixed=True)

@@ -9,10 +9,10 @@ from soundrobot.bodies.body import TICK_S
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import Odometry
 from soundrobot.core.types import Array
-from soundrobot.sim import bullet
-from soundrobot.sim.layouts import Layout
-from soundrobot.sim.looks import Looks
-from soundrobot.sim.stage import Stage
+from soundrobot.sim.scenery.layouts import Layout, table
+from soundrobot.sim.scenery.looks import TABLE, Looks
+from soundrobot.sim.worlds import bullet
+from soundrobot.sim.worlds.stage import Stage
 
 ARM_CAMERA_PIXELS = (80, 80)
 _MODEL = "kuka_iiwa/kuka_with_gripper2.sdf"
@@ -24,13 +24,22 @@ _TORQUE_N_M = 300.0
 
 
 class ArmWorld(Stage):
+    simulates = Arm
     body: Arm
     tip: Pose
 
     def __init__(self, body: Arm, layout: Layout, looks: Looks, window: bool = False, tick_s: float = TICK_S) -> None:
-        self.body, self.tick_s = body, tick_s
+        self.tick_s = tick_s
         self._robot: int | None = None
-        super().__init__(layout, looks, window)
+        super().__init__(body, layout, looks, window)
+
+    @staticmethod
+    def task_layout(body: Arm, rng: np.random.Generator) -> Layout:
+        return table(rng, body)
+
+    @staticmethod
+    def usual_looks(layout: Layout, rng: np.random.Generator) -> Looks:
+        return TABLE
 
     def reset(self, layout: Layout, looks: Looks) -> None:
         """Loading the arm takes longer than an episode, so only the blocks are moved."""

@@ -12,8 +12,8 @@ from soundrobot.audio.responses import ArrayResponse
 from soundrobot.bodies.body import load_body
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.graph.layout import Graph, Part
-from soundrobot.graph.lifetime import ALREADY_RUNNING
-from soundrobot.graph.namespaces import claim
+from soundrobot.graph.processes.lifetime import ALREADY_RUNNING
+from soundrobot.graph.processes.namespaces import claim
 from soundrobot.recognition.recognizer import Recognizer
 from soundrobot.runtime.equipment import load_toolkit, mounted_array
 from soundrobot.runtime.hearing import load_recognizer

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from soundrobot.core.types import Array
-from soundrobot.sim.photographs import Photographs
-from soundrobot.sim.textures import generated_texture, random_colour, random_palette
+from soundrobot.sim.scenery.photographs import Photographs
+from soundrobot.sim.scenery.textures import generated_texture, random_colour, random_palette
 
 WHITE = (1.0, 1.0, 1.0)
 

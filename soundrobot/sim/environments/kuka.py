@@ -11,9 +11,10 @@ from soundrobot.bodies.arm import ARM_STEP_S, BLOCKS, Arm
 from soundrobot.bodies.body import read_body
 from soundrobot.core.settings import validate
 from soundrobot.core.types import Array
-from soundrobot.sim import layouts, looks, success
-from soundrobot.sim.arm_world import ArmWorld
+from soundrobot.sim import success
 from soundrobot.sim.environment import Observation, Rewards, TaskEnv
+from soundrobot.sim.scenery import layouts, looks
+from soundrobot.sim.worlds.arm import ArmWorld
 from soundrobot.vision.images import ImageSettings, prepare_image
 
 _GREY = ImageSettings(width=80, height=80, first_row=0, grey=True)

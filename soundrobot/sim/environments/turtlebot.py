@@ -12,10 +12,11 @@ from soundrobot.bodies.actuator import OBSTACLE
 from soundrobot.bodies.base import SHAPES, load_base
 from soundrobot.core.records import STILL, Velocity
 from soundrobot.core.types import Array
-from soundrobot.sim import layouts, looks, success
+from soundrobot.sim import success
 from soundrobot.sim.environment import Observation, Rewards, TaskEnv
-from soundrobot.sim.photographs import Photographs
-from soundrobot.sim.world import TICKS_A_SCAN, Placement, World
+from soundrobot.sim.scenery import layouts, looks
+from soundrobot.sim.scenery.photographs import Photographs
+from soundrobot.sim.worlds.base import TICKS_A_SCAN, Placement, World
 from soundrobot.vision.images import ImageSettings, prepare_image
 
 _GOAL_M = sum(success.GOAL_DISTANCE_M) / 2

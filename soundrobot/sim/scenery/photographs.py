@@ -8,7 +8,7 @@ import numpy as np
 from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.types import Array
-from soundrobot.sim.textures import TEXTURE_SIZE
+from soundrobot.sim.scenery.textures import TEXTURE_SIZE
 
 _SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff"}
 

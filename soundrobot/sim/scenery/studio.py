@@ -8,9 +8,10 @@ import numpy as np
 
 from soundrobot.core.poses import Pose
 from soundrobot.core.types import Array
-from soundrobot.sim import bullet, looks
-from soundrobot.sim.layouts import Layout, Thing
-from soundrobot.sim.scenery import Scenery
+from soundrobot.sim.scenery import looks
+from soundrobot.sim.scenery.building import Scenery
+from soundrobot.sim.scenery.layouts import Layout, Thing
+from soundrobot.sim.worlds import bullet
 
 _PHOTO_PIXELS = 256
 

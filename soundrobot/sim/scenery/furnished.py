@@ -14,13 +14,13 @@ from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.poses import Pose
 from soundrobot.core.settings import Description, load
-from soundrobot.sim import layouts
-from soundrobot.sim.bullet import bundled_file
-from soundrobot.sim.layouts import Layout, Thing
-from soundrobot.sim.looks import WHITE, Finish
-from soundrobot.sim.mesh_files import read_model
-from soundrobot.sim.meshes import FURNITURE
-from soundrobot.sim.textures import TEXTURE_SIZE
+from soundrobot.sim.scenery import layouts
+from soundrobot.sim.scenery.layouts import Layout, Thing
+from soundrobot.sim.scenery.looks import WHITE, Finish
+from soundrobot.sim.scenery.mesh_files import read_model
+from soundrobot.sim.scenery.meshes import FURNITURE
+from soundrobot.sim.scenery.textures import TEXTURE_SIZE
+from soundrobot.sim.worlds.bullet import bundled_file
 
 _BUNDLED = "pybullet:"
 _WALLS_M = 2.5

@@ -9,7 +9,7 @@ import numpy as np
 
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.types import Array
-from soundrobot.sim.meshes import Mesh
+from soundrobot.sim.scenery.meshes import Mesh
 from soundrobot.vision.photos import read_photo
 
 MAX_TRIANGLES, _MAX_BYTES = 40_000, 20_000_000  # The software renderer draws each one in every picture.

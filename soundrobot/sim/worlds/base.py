@@ -11,10 +11,8 @@ from soundrobot.bodies.body import TICK_S
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import STILL, Odometry, Scan, Velocity
 from soundrobot.core.types import Array
-from soundrobot.sim.layouts import Layout
-from soundrobot.sim.looks import Looks
-from soundrobot.sim.scenery import FLOOR, OBSTACLE, ROBOT
-from soundrobot.sim.stage import Stage
+from soundrobot.sim.scenery.building import FLOOR, OBSTACLE, ROBOT
+from soundrobot.sim.worlds.stage import Stage
 
 CAMERA_PIXELS = (192, 144)
 LIDAR_ANGLES_RAD = np.radians(np.arange(360.0))
@@ -34,12 +32,9 @@ class Placement:
 
 
 class World(Stage):
+    simulates = Base
     body: Base
     urdf = "waffle_pi.urdf"
-
-    def __init__(self, body: Base, layout: Layout, looks: Looks, window: bool = False) -> None:
-        self.body = body
-        super().__init__(layout, looks, window)
 
     def _add_robot(self) -> None:
         client = self._bullet

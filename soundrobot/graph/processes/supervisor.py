@@ -7,7 +7,7 @@ import time
 
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.graph.layout import Graph
-from soundrobot.graph.lifetime import PARENT_VARIABLE, REPORTED_FAULT, WATCHDOG
+from soundrobot.graph.processes.lifetime import PARENT_VARIABLE, REPORTED_FAULT, WATCHDOG
 
 # Ctrl-Z too: the shell would say "Stopped", while the nodes drove on.
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGTSTP)

@@ -1,0 +1,1 @@
+"""Checking, starting and ending a graph's nodes."""

@@ -1,0 +1,1 @@
+"""The tasks that a policy is trained on."""

@@ -1,0 +1,1 @@
+"""What stands round the robot, and how it looks."""
