@@ -15,7 +15,6 @@ from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.audio.channels import Faults, describe
 from soundrobot.audio.framing import CHUNK_S, CHUNK_SAMPLES, Chunk, Framer, Window, mean_power
 from soundrobot.audio.gammatone import gammatone_weights
-from soundrobot.audio.responses import ArrayResponse, unit_vectors
 from soundrobot.audio.streams import Origin
 from soundrobot.core.records import AudioBlock, Bearing, Odometry, Source, Sources
 from soundrobot.core.settings import Settings
@@ -37,8 +36,8 @@ _LEAST_MEAN_WEIGHT = 0.004
 _TONE_WEIGHT_A_RAD = 2.0
 _STILL_RAD = 1e-3
 _STILL_M = 1e-3
-_SHARE_POWER = 1.0
-_SURELY_REAL = 0.8
+_SHARE_POWER = 3
+_LIKELY_REAL = 0.6
 _SAME_SOURCE_RAD = math.radians(15)
 _GIVEN_KEPT = 16
 
@@ -71,7 +70,7 @@ class _Moment:
 
 class Localizer:
     def __init__(self, array: MicrophoneArray, settings: LocalizerSettings) -> None:
-        self._array = array
+        self.array = array
         self._settings = settings
         self._framer = Framer.for_levels(array)
         self._window = Window(settings.window_samples, _FRAMES_A_CHUNK)
@@ -109,7 +108,7 @@ class Localizer:
     def on_chunk(self, chunk: Chunk) -> None:
         """Instead of `on_audio`, for audio that is framed already."""
         channels = chunk.samples.shape[1]
-        needed = len(self._array.microphones_m)
+        needed = len(self.array.microphones_m)
         self._mismatch = f"the audio has {channels} channels, but the array has {needed}" if channels != needed else ""
         if self._mismatch:
             return
@@ -161,15 +160,11 @@ class Localizer:
     def heading_at(self, time_s: float) -> Heading:
         return self._headings.at(time_s)
 
-    def arrivals(self, frequencies_hz: Array) -> Array:
-        """How each source that is surely no echo reaches the microphones now, as (source, microphone, frequency)."""
+    def azimuths_rad(self, time_s: float) -> Array:
+        """Of the sources that are likely no echoes, from where the robot faced then. The strongest first."""
         tracks = [] if self._blind else self._tracker.sources()
-        found = [self._placed(track.current()) for track in tracks if self._tracker.chance_real(track) > _SURELY_REAL]
-        yaw_rad = self._headings.at(self._heard_until_s).yaw_rad
-        azimuths_rad = np.array([bearing.world_rad - yaw_rad for bearing in found])
-        if len(azimuths_rad) < 2:
-            return np.zeros((0, 0, 0))
-        return ArrayResponse(self._array, frequencies_hz).toward(unit_vectors(azimuths_rad))
+        found = [self._placed(track.current()) for track in tracks if self._tracker.chance_real(track) > _LIKELY_REAL]
+        return np.array([bearing.world_rad for bearing in found]) - self._headings.at(time_s).yaw_rad
 
     def evidence(self, start_s: float, end_s: float) -> Evidence | None:
         first_s = start_s - CHUNK_S
@@ -244,8 +239,8 @@ class Localizer:
 
     def _leave_out(self, faults: Faults) -> None:
         self._faults = faults
-        good = [number for number in range(len(self._array.microphones_m)) if number not in faults]
-        self._too_few = len(good) < 2 or np.ptp(self._array.positions_m[good, :2], axis=0).max() < _LEAST_WIDTH_M
+        good = [number for number in range(len(self.array.microphones_m)) if number not in faults]
+        self._too_few = len(good) < 2 or np.ptp(self.array.positions_m[good, :2], axis=0).max() < _LEAST_WIDTH_M
         if not self._too_few and good != self._used:
             self._use(good, self._inference.prior)
 
@@ -255,7 +250,7 @@ class Localizer:
         frequencies_hz = self._window.frequencies_hz
         filterbank = gammatone_weights(frequencies_hz, settings.bands, settings.lowest_hz, settings.highest_hz)
         self._used = microphones
-        self._beams = Beams(self._array, microphones, frequencies_hz, filterbank, settings.sharpness)
+        self._beams = Beams(self.array, microphones, frequencies_hz, filterbank, settings.sharpness)
         self._inference = Inference(self._beams, prior)
         self._tracker = Tracker(self._inference, self._ids)
         self._history: deque[tuple[float, Evidence]] = deque(maxlen=round(_HISTORY_S / CHUNK_S))

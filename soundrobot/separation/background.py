@@ -8,6 +8,8 @@ from soundrobot.separation.spatial import TINY, inner
 
 _LOADING = 1e-4
 _QUIET_SHARE = 0.1  # Frames this far below a bin's usual power are mostly other noise.
+_FOREIGN = 4.0
+_TELLING_BINS = slice(*np.searchsorted(spatial.WINDOW.frequencies_hz, [1200, 4500]), 4)
 _FITTING_STEPS = 3
 _SPLITTING_STEPS = 3
 
@@ -38,13 +40,11 @@ class Background:
         self._sum = np.float32(kept) * self._sum + spatial.covariance(frames, weights)
         self._refresh()
 
-    def turn(self, gains: Array) -> None:
-        """Follows a change of each microphone's phase, given as (bin, microphone)."""
-        change = (gains[:, :, None] * gains[:, None].conj()).astype(np.complex64)
-        self._sum = self._sum * change
-        self.covariance = self.covariance * change
-        self.inverse = self.inverse * change
-        self._principal = self._principal * gains[:, None].conj().astype(np.complex64)
+    def likeness(self, arrivals: Array) -> Array:
+        """For each of (source, microphone, bin), how much of the background comes that way: at most one."""
+        waves = spatial.as_frames(arrivals)[_TELLING_BINS]
+        likeness: Array = inner(waves, self.covariance[_TELLING_BINS] @ waves).mean(axis=0) / arrivals.shape[1]
+        return likeness
 
     def whitened_power(self, frames: Array) -> Array:
         return np.maximum(inner(frames, self.inverse @ frames), 0)
@@ -68,6 +68,11 @@ class Background:
         vector = spatial.towards_principal(self.covariance, spatial.strongest_column(self.covariance), steps=2)
         size = np.sqrt(inner(vector, self.covariance @ vector))[:, None]
         self._principal: Array = (vector / size).conj().swapaxes(1, 2)
+
+
+def foreignness(frames: Array, whitened: Array) -> Array:
+    """From zero to one. Whitening raises another source's power far more than the background's own."""
+    return np.minimum(whitened / (inner(frames, frames) + TINY) / (frames.shape[1] * _FOREIGN), 1)
 
 
 def two_backgrounds(frames: Array, first_shares: Array) -> tuple[Background, Background]:

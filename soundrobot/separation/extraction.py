@@ -4,13 +4,13 @@ import numpy as np
 
 from soundrobot.core.types import Array
 from soundrobot.separation import spatial
-from soundrobot.separation.background import Background
+from soundrobot.separation.background import Background, foreignness
 from soundrobot.separation.spatial import TINY, inner, power, smoothed
 
-_FOREIGN = 4.0  # Whitening raises another source's power by at least this much more than the background's.
 _BROAD_BINS = 151
 _MASK_BINS = 7
 _OVERSUBTRACTION = 1.7
+_SURELY_FOREIGN = 0.6
 _LEAST_GAIN = 0.1
 
 
@@ -18,7 +18,7 @@ def extract(frames: Array, background: Background) -> Array:
     """A minimum-variance beam, then a Wiener mask. Gives one channel, as (bin, frame)."""
     microphones = frames.shape[1]
     whitened = background.whitened_power(frames) + TINY
-    foreign = np.minimum(whitened / (inner(frames, frames) + TINY) / (microphones * _FOREIGN), 1)
+    foreign = foreignness(frames, whitened)
     loud = np.minimum(whitened / whitened.mean(axis=1, keepdims=True) * 4, 4)
     talking = smoothed(foreign * loud, _BROAD_BINS)
     talker = spatial.covariance(frames, foreign * talking**2 / np.sqrt(whitened))
@@ -31,6 +31,7 @@ def extract(frames: Array, background: Background) -> Array:
     # Once whitened, the background is as loud inside the beam as in each direction outside it.
     outside = np.maximum(whitened - power(output), 0) / (microphones - 1)
     mask = 1 - _OVERSUBTRACTION * smoothed(outside, _MASK_BINS) / (smoothed(power(output), _MASK_BINS) + TINY)
+    mask *= np.minimum(smoothed(foreign, _MASK_BINS) / _SURELY_FOREIGN, 1) ** 2
     # With the talker's mean level at the microphones, and the phase at the first
     restored = scale * np.sqrt(inner(arrival, arrival) / microphones) * arrival[:, 0] / (np.abs(arrival[:, 0]) + TINY)
     voice: Array = output * restored * np.maximum(mask, _LEAST_GAIN)

@@ -1,16 +1,18 @@
 """Decides when there is something to cancel, and keeps a voice for each such background."""
 
 import itertools
+import math
 
 import numpy as np
 
 from soundrobot.audio.framing import CHUNK_S, Chunk
 from soundrobot.audio.streams import LEVEL_S, Stream
-from soundrobot.core.types import SAMPLE_RATE, Array
+from soundrobot.core.types import Array
 from soundrobot.localization.localizer import Localizer
-from soundrobot.separation.background import Background, two_backgrounds
+from soundrobot.separation.background import Background, foreignness, two_backgrounds
+from soundrobot.separation.motion import Motion, Surroundings
 from soundrobot.separation.spatial import TINY, WINDOW, as_frames, power
-from soundrobot.separation.voice import Motion, Voice
+from soundrobot.separation.voice import Voice
 
 _CHUNKS_A_REVIEW = 5
 _CHUNKS_A_COHERENCE = 20
@@ -23,7 +25,8 @@ _OVER_AFTER_S = 3.0
 _YOUNG_S = 7.0
 _FITTED_FRAMES = 50
 _BEFORE_S = 0.5
-_RIVAL_AFTER_S = 1.0
+_RIVAL_AFTER_S = 1.5
+_RIVAL_WITHIN_DB = 20.0
 _RIVAL_OVER_AFTER_S = 2.0
 
 
@@ -35,11 +38,13 @@ class Separator:
 
     def __init__(self, localizer: Localizer | None) -> None:
         self._localizer = localizer
+        self._surroundings = Surroundings(localizer) if localizer else None
         self._ids = itertools.count(1)
         self._good: list[int] = []
         self._chunks = 0
         self._began_s = 0.0
         self._lasted_s = 0.0
+        self._moved_s = -math.inf
         self._has_been_split = False
         self.voices: list[Voice] = []
 
@@ -49,23 +54,20 @@ class Separator:
         if chunk.follows_gap or good != self._good:
             self._good = good
             self._chunks = 0
+            self._moved_s = -math.inf
             self.voices = []
         if len(good) < 2:
             return
         self._chunks += 1
+        motion = self._surroundings.motion(chunk.start_s, good) if self._surroundings else Motion()
+        if motion.is_felt:
+            self._moved_s = chunk.start_s
         if self.voices:
             frame = as_frames(WINDOW.spectra(chunk)[:, good])
-            motion = self._motion(chunk)
             for voice in self.voices:
                 voice.update(frame, motion)
         if self._chunks % _CHUNKS_A_REVIEW == 0 and self._chunks * CHUNK_S >= _LASTING_S:
             self._review(mixture)
-
-    def _motion(self, chunk: Chunk) -> Motion:
-        if self._localizer is None:
-            return Motion()
-        before, now = (self._localizer.heading_at(chunk.start_s - back * CHUNK_S) for back in (2, 1))
-        return Motion(now.yaw_rad - before.yaw_rad, abs(now.travelled_m - before.travelled_m))
 
     def _review(self, mixture: Stream) -> None:
         lasting = self._is_lasting(mixture)
@@ -78,7 +80,7 @@ class Separator:
             self.voices = []
         if len(self.voices) == 2:
             self._drop_rival()
-        elif self.voices and not self._has_been_split and mixture.end_s - self._began_s < _YOUNG_S:
+        elif self.voices and not self._has_been_split and self._moved_s < self._began_s > mixture.end_s - _YOUNG_S:
             self._look_for_rival(mixture)
 
     def _is_lasting(self, mixture: Stream) -> bool:
@@ -105,15 +107,17 @@ class Separator:
             frames = self._frames(mixture, age_s)
             fitted = frames[..., -_FITTED_FRAMES:].copy()
             levels_db = voice.levels_db(voice.end_s - fitted.shape[2] * CHUNK_S)[:: round(CHUNK_S / LEVEL_S)]
-            rival, _ = two_backgrounds(fitted, np.where(levels_db > 0, 0.9, 0.02) * np.ones((len(fitted), 1)))
+            loud = levels_db > max(0.0, levels_db.max() - _RIVAL_WITHIN_DB)
+            foreign = foreignness(fitted, voice.background.whitened_power(fitted)) == 1
+            rival, _ = two_backgrounds(fitted, np.where(loud & foreign, 0.98, 0.02))
             self.voices = [voice, self._voice(rival, frames, mixture)]
             self._has_been_split = True
-        elif self._localizer and not voice.levels_db(self._began_s).any():
-            arrivals = self._localizer.arrivals(WINDOW.frequencies_hz)
-            if len(arrivals) > 1:
+        elif self._surroundings and not voice.levels_db(self._began_s + _BEFORE_S + _LASTING_S).any():
+            if (phases := self._surroundings.two_sources(mixture.end_s, self._good)) is not None:
                 frames = self._frames(mixture, age_s)
                 fitted = frames[..., -_FITTED_FRAMES:].copy()
-                backgrounds = two_backgrounds(fitted, _nearer_the_first(fitted, arrivals[:2, self._good]))
+                first, second = power(phases.conj().transpose(2, 0, 1) @ fitted).swapaxes(0, 1)
+                backgrounds = two_backgrounds(fitted, np.where(first > second, 0.95, 0.05))
                 self.voices = [self._voice(background, frames, mixture) for background in backgrounds]
                 self._has_been_split = True
 
@@ -125,15 +129,10 @@ class Separator:
 
     def _frames(self, mixture: Stream, duration_s: float) -> Array:
         """Up to now."""
-        reach_s = round(duration_s / CHUNK_S) * CHUNK_S + (len(WINDOW.taper) - WINDOW.hop) / SAMPLE_RATE
+        chunks = min(self._chunks, round(duration_s / CHUNK_S + len(WINDOW.taper) / WINDOW.hop - 1))
+        reach_s = chunks * CHUNK_S
         return as_frames(WINDOW.sliding(mixture.between(mixture.end_s - reach_s, mixture.end_s)[:, self._good]))
 
     def _voice(self, background: Background, frames: Array, mixture: Stream) -> Voice:
         locate = self._localizer.origin_of_voice if self._localizer else lambda *_: (None, None)
         return Voice(next(self._ids), background, frames, mixture, self._good, locate)
-
-
-def _nearer_the_first(frames: Array, arrivals: Array) -> Array:
-    """`arrivals` is (source, microphone, bin)."""
-    first, second = power(np.exp(-1j * np.angle(arrivals)).transpose(2, 0, 1) @ frames).swapaxes(0, 1)
-    return np.where(first > second, 0.95, 0.05)

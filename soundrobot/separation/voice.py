@@ -3,7 +3,6 @@
 import math
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from soundrobot.audio.streams import KEPT_S, LEVEL_S, Origin, Stream
 from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
 from soundrobot.separation.background import Background
 from soundrobot.separation.extraction import extract
+from soundrobot.separation.motion import Motion
 from soundrobot.separation.presence import Presence, in_cells
 from soundrobot.separation.spatial import WINDOW, as_frames
 
@@ -28,16 +28,10 @@ _FRAMES_A_LESSON_MOVING = 2
 _LONGEST_TALK_S = 9.0
 _LONGEST_TURN_RAD = math.radians(30)
 _LONGEST_DRIVE_M = 0.4
+_GEARS_START_S = 0.4
+_LIKE_A_SOURCE = 0.5
 _ABSORBING_MEMORY_S = 1.0
 _ABSORBED_AFTER_S = 0.2
-
-
-@dataclass(frozen=True)
-class Motion:
-    """During one chunk."""
-
-    turned_rad: float = 0.0
-    driven_m: float = 0.0
 
 
 class Voice:
@@ -55,11 +49,13 @@ class Voice:
         along, across = map(in_cells, background.along_and_across(frames))
         self._presence = Presence(along, across)
         self._levels_db = deque(map(self._presence.level_db, along, across), maxlen=round(KEPT_S / CHUNK_S))
+        self._steadying = deque([np.ones((*frames.shape[:2], 1), np.complex64)], maxlen=round(KEPT_S / CHUNK_S))
         self._guarded: deque[Array] = deque()
         self._lesson: list[Array] = []
         self._age = 0.0  # Of what was learnt, in memories
         self._overstay = 0.0  # At one, the voice is no caller: the background has changed.
         self._absorbing = False
+        self._moving_s = 0.0
         self._last: tuple[tuple[float, float, float], Array] | None = None
         self.quiet_s = 0.0
 
@@ -94,6 +90,8 @@ class Voice:
         return self._locate(self._mixture.between(first_s, end_s), self.between(first_s, end_s), first_s)
 
     def update(self, frame: Array, motion: Motion) -> None:
+        self._steady(motion)
+        frame = frame * self._steadying[-1]
         along, across = map(in_cells, self.background.along_and_across(frame))
         level_db = self._presence.level_db(along[0], across[0])
         self._levels_db.append(level_db)
@@ -106,10 +104,24 @@ class Voice:
             return
         self._age += CHUNK_S / (_ABSORBING_MEMORY_S if self._absorbing else _MEMORY_S)
         self._presence.count_as_background()
-        self._learn(frame, hurry=self._absorbing or moved > 0.01)
+        self._learn(frame, hurry=self._absorbing or motion.is_felt)
+
+    def _steady(self, motion: Motion) -> None:
+        """Undoes a turn's change to the background's direct sound, unless it comes from no source in the room."""
+        steadying = self._steadying[-1]
+        if motion.phases:
+            before, after = motion.phases
+            likeness = self.background.likeness(before * steadying.T)
+            if likeness.max() > _LIKE_A_SOURCE:
+                steadying = steadying * (before * after.conj())[likeness.argmax()].T[..., None]
+        self._steadying.append(steadying)
 
     def _judge_stay(self, motion: Motion) -> None:
+        self._moving_s = self._moving_s + CHUNK_S if motion.is_felt else 0.0
         if self._presence.present:
+            # What starts with the motion is the gears.
+            if 0 < self._moving_s < _GEARS_START_S and self._overstay < _GEARS_START_S / _LONGEST_TALK_S:
+                self._overstay = 1.0
             moved = abs(motion.turned_rad) / _LONGEST_TURN_RAD + motion.driven_m / _LONGEST_DRIVE_M
             self._overstay = min(1.0, self._overstay + CHUNK_S / _LONGEST_TALK_S + moved)
             self._absorbing = self._overstay == 1 or self._absorbing
@@ -131,5 +143,9 @@ class Voice:
     def _filtered(self, start_s: float, end_s: float) -> Array:
         margin = len(WINDOW.taper) - WINDOW.hop
         heard = self._mixture.between(start_s - margin / SAMPLE_RATE, end_s + len(WINDOW.taper) / SAMPLE_RATE)
-        voice = WINDOW.overlap_added(extract(as_frames(WINDOW.sliding(heard[:, self._good])), self.background).T)
+        frames = as_frames(WINDOW.sliding(heard[:, self._good]))
+        ages = round((self._mixture.end_s - start_s) / CHUNK_S) - 1 - np.arange(frames.shape[2])
+        steadyings = [self._steadying[-1 - age] for age in np.clip(ages, 0, len(self._steadying) - 1)]
+        frames *= steadyings[0] if steadyings[0] is steadyings[-1] else np.concatenate(steadyings, axis=2)
+        voice = WINDOW.overlap_added(extract(frames, self.background).T)
         return voice[margin : margin + samples_in(end_s - start_s), None]
