@@ -108,6 +108,10 @@ class Framer:
         """Short frames, as the trigger needs."""
         return cls(window_samples=320, frames_a_chunk=5, array=array)
 
+    def set_array(self, array: MicrophoneArray) -> None:
+        self._array = array
+        self._check = ChannelCheck(CHUNK_SAMPLES, self._held.shape[1], array)
+
     def push(self, block: AudioBlock) -> Iterator[Chunk]:
         # NaN fails the comparison too.
         samples = np.where(np.abs(block.samples) < 1e6, block.samples, 0).astype(np.float32, copy=False)

@@ -6,7 +6,7 @@ from soundrobot.core.records import Bearing
 from soundrobot.core.types import Array
 
 LEVEL_S = 0.01
-KEPT_S = 16.0
+KEPT_S = 22.0
 
 Origin = tuple[int | None, Bearing | None]  # A source, by its id in `Sources`, and a bearing
 

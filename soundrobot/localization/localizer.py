@@ -15,7 +15,7 @@ from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.audio.channels import Faults, describe
 from soundrobot.audio.framing import CHUNK_S, CHUNK_SAMPLES, Chunk, Framer, Window, mean_power
 from soundrobot.audio.gammatone import gammatone_weights
-from soundrobot.audio.streams import Origin
+from soundrobot.audio.streams import KEPT_S, Origin
 from soundrobot.core.records import AudioBlock, Bearing, Odometry, Source, Sources
 from soundrobot.core.settings import Settings
 from soundrobot.core.types import Array
@@ -28,7 +28,6 @@ from soundrobot.localization.own_noise import OwnNoise
 from soundrobot.localization.tracker import Tracker
 
 _FRAMES_A_CHUNK = 8
-_HISTORY_S = 22.0
 _FAINT_HISTORY_S = 4.0
 _LEAST_WIDTH_M = 0.005
 _HEADING_WAIT_S = 0.3
@@ -253,7 +252,7 @@ class Localizer:
         self._beams = Beams(self.array, microphones, frequencies_hz, filterbank, settings.sharpness)
         self._inference = Inference(self._beams, prior)
         self._tracker = Tracker(self._inference, self._ids)
-        self._history: deque[tuple[float, Evidence]] = deque(maxlen=round(_HISTORY_S / CHUNK_S))
+        self._history: deque[tuple[float, Evidence]] = deque(maxlen=round(KEPT_S / CHUNK_S))
         self._last_call: tuple[Array, Heading] | None = None
         self._given: dict[Bearing, tuple[Evidence, Heading]] = {}
         self._own_noise = OwnNoise()

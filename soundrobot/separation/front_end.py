@@ -22,10 +22,19 @@ class FrontEnd:
     """Separation needs only several channels. Bearings also need the array."""
 
     def __init__(self, array: MicrophoneArray | None, settings: LocalizerSettings) -> None:
-        self.framer = Framer.for_levels(array)
-        self.localizer = Localizer(array, settings) if array else None
-        self._separator = Separator(self.localizer)
+        self._settings = settings
+        self._separator = Separator()
         self._mixture: Mixture | None = None
+        self.framer = Framer.for_levels()
+        self.localizer: Localizer | None = None
+        if array:
+            self.set_array(array)
+
+    def set_array(self, array: MicrophoneArray) -> None:
+        """It may become known after the audio has begun."""
+        self.localizer = Localizer(array, self._settings)
+        self.framer.set_array(array)
+        self._separator.use(self.localizer)
 
     @property
     def streams(self) -> list[Stream]:

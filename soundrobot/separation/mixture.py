@@ -1,22 +1,19 @@
 """The stream of all that the microphones hear."""
 
-from collections import deque
 from collections.abc import Callable
 
 import numpy as np
 
 from soundrobot.audio.framing import CHUNK_S, Chunk
 from soundrobot.audio.gammatone import gammatone_weights
-from soundrobot.audio.noise_floor import NoiseFloor
+from soundrobot.audio.noise_floor import SILENCE, NoiseFloor
 from soundrobot.audio.recent import RecentAudio
 from soundrobot.audio.streams import KEPT_S, LEVEL_S, Origin
 from soundrobot.core.types import Array
 
 _BANDS = 14
-_FLOOR_S = 3.0
-# Audio may begin in the middle of a word, so its first levels are worked out again as the floor becomes known.
-_PRIMING_CHUNKS = 20
-_SMOOTHED_LEVELS = 3
+_FLOOR_S = 5.0
+_KEPT_LEVELS = round(KEPT_S / LEVEL_S)
 
 
 class Mixture:
@@ -25,14 +22,14 @@ class Mixture:
     id = 0
 
     def __init__(self, first: Chunk, origin: Callable[[float, float], Origin]) -> None:
+        channels = first.samples.shape[1]
         self._origin = origin
-        self._weights = gammatone_weights(first.window.frequencies_hz, _BANDS, 180, 6500).T
-        # A floor for each channel is right at once when one of them is left out.
-        self._floor = NoiseFloor(first.samples.shape[1] * _BANDS, length=round(_FLOOR_S / CHUNK_S), quantile=0.25)
         self._audio = RecentAudio(KEPT_S)
-        self._priming: list[Array] = []
-        self._ratios: deque[Array] = deque(maxlen=round(KEPT_S / CHUNK_S))
-        self._audible = np.ones(first.samples.shape[1], np.float32)
+        self._weights = gammatone_weights(first.window.frequencies_hz, _BANDS, 180, 6500).T
+        # The channels are kept apart, so that one which turns out to be noisy can be taken out of the past too.
+        self._floor = NoiseFloor(channels * _BANDS, length=round(_FLOOR_S / CHUNK_S), quantile=0.2)
+        self._powers = np.zeros((2 * _KEPT_LEVELS, channels * _BANDS), np.float32)
+        self._count = 0
         self.add(first)
 
     @property
@@ -45,28 +42,22 @@ class Mixture:
 
     def add(self, chunk: Chunk) -> None:
         self._audio.add(chunk)
-        self._audible[:] = [chunk.faults.get(number) != "noisy" for number in range(len(self._audible))]
-        power = np.square(np.abs(chunk.spectra), dtype=np.float32) @ self._weights
-        self._floor.update(power.mean(axis=0).ravel())
-        floor = self._audible @ self._floor.power.reshape(-1, _BANDS)
+        self._audible = np.array([chunk.faults.get(at) != "noisy" for at in range(chunk.samples.shape[1])], np.float32)
+        power = (np.square(np.abs(chunk.spectra)) @ self._weights).reshape(len(chunk.spectra), -1)
+        self._floor.update(power.mean(axis=0))
+        floor = self._audible @ self._floor.power.reshape(-1, _BANDS) + SILENCE
         # A band that the background leaves empty must not make a whisper of a sound look loud.
-        scale = 1 / (_BANDS * (floor + 0.01 * floor.mean()))
-        if len(self._priming) < _PRIMING_CHUNKS:
-            self._priming.append(power)
-            self._ratios.clear()
-            self._ratios.extend(self._audible @ np.array(self._priming) @ scale)
-        else:
-            self._ratios.append(self._audible @ power @ scale)
+        self._scales = (self._audible[:, None] / (_BANDS * (floor + 0.01 * floor.mean()))).ravel()
+        if self._count + len(power) > len(self._powers):
+            self._powers[:_KEPT_LEVELS] = self._powers[self._count - _KEPT_LEVELS : self._count]
+            self._count = _KEPT_LEVELS
+        self._powers[self._count : self._count + len(power)] = power
+        self._count += len(power)
 
     def levels_db(self, start_s: float) -> Array:
-        count = max(0, round((self.end_s - start_s) / LEVEL_S))
-        needed = count + _SMOOTHED_LEVELS
-        chunks = min(len(self._ratios), needed // len(self._ratios[0]) + 1)
-        ratios = np.concatenate([self._ratios[back] for back in range(-chunks, 0)])
-        known = ratios.take(np.arange(len(ratios) - needed, len(ratios)), mode="clip")
-        levels_db: Array = 10 * np.log10(
-            np.convolve(known, np.ones(_SMOOTHED_LEVELS), "valid")[1:] / _SMOOTHED_LEVELS + 1e-9
-        )
+        """All over the present background, so that those of a long sentence can be compared."""
+        first = max(0, self._count - round((self.end_s - start_s) / LEVEL_S))
+        levels_db: Array = 10 * np.log10(self._powers[first : self._count] @ self._scales + 1e-9)
         return levels_db
 
     def between(self, start_s: float, end_s: float) -> Array:

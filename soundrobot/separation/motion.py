@@ -31,26 +31,26 @@ class Motion:
 
 class Surroundings:
     def __init__(self, localizer: Localizer) -> None:
-        self._localizer = localizer
+        self.localizer = localizer
 
     def motion(self, time_s: float, good: list[int]) -> Motion:
         """In the chunk that ends then."""
-        before = self._localizer.heading_at(time_s - CHUNK_S)
-        after = self._localizer.heading_at(time_s)
+        before = self.localizer.heading_at(time_s - CHUNK_S)
+        after = self.localizer.heading_at(time_s)
         turned_rad = after.yaw_rad - before.yaw_rad
         phases = None
-        if abs(turned_rad) > _STILL_RAD and len(azimuths_rad := self._localizer.azimuths_rad(time_s)):
+        if abs(turned_rad) > _STILL_RAD and len(azimuths_rad := self.localizer.azimuths_rad(time_s)):
             phases = self._phases(azimuths_rad + turned_rad, good), self._phases(azimuths_rad, good)
         return Motion(turned_rad, abs(after.travelled_m - before.travelled_m), phases)
 
     def two_sources(self, time_s: float, good: list[int]) -> Array | None:
         """The phases of the strongest two, if there are two."""
-        azimuths_rad = self._localizer.azimuths_rad(time_s)
+        azimuths_rad = self.localizer.azimuths_rad(time_s)
         return self._phases(azimuths_rad[:2], good) if len(azimuths_rad) > 1 else None
 
     @cached_property
     def _response(self) -> ArrayResponse:
-        return ArrayResponse(self._localizer.array, WINDOW.frequencies_hz)
+        return ArrayResponse(self.localizer.array, WINDOW.frequencies_hz)
 
     def _phases(self, azimuths_rad: Array, good: list[int]) -> Array:
         """Against the first microphone's."""

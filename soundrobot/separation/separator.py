@@ -6,7 +6,7 @@ import math
 import numpy as np
 
 from soundrobot.audio.framing import CHUNK_S, Chunk
-from soundrobot.audio.streams import LEVEL_S, Stream
+from soundrobot.audio.streams import LEVEL_S, Origin, Stream
 from soundrobot.core.types import Array
 from soundrobot.localization.localizer import Localizer
 from soundrobot.separation.background import Background, foreignness, two_backgrounds
@@ -36,9 +36,8 @@ class Separator:
     While it is young, it may itself be the caller. Then each of the two gets a voice, until one falls silent.
     """
 
-    def __init__(self, localizer: Localizer | None) -> None:
-        self._localizer = localizer
-        self._surroundings = Surroundings(localizer) if localizer else None
+    def __init__(self) -> None:
+        self._surroundings: Surroundings | None = None
         self._ids = itertools.count(1)
         self._good: list[int] = []
         self._chunks = 0
@@ -47,6 +46,10 @@ class Separator:
         self._moved_s = -math.inf
         self._has_been_split = False
         self.voices: list[Voice] = []
+
+    def use(self, localizer: Localizer) -> None:
+        """Without one there are no bearings, and the robot counts as still."""
+        self._surroundings = Surroundings(localizer)
 
     def update(self, chunk: Chunk, mixture: Stream) -> None:
         """The mixture ends with the chunk."""
@@ -102,24 +105,21 @@ class Separator:
 
     def _look_for_rival(self, mixture: Stream) -> None:
         (voice,) = self.voices
-        age_s = mixture.end_s - self._began_s
-        if voice.talked_s >= _RIVAL_AFTER_S:
-            frames = self._frames(mixture, age_s)
-            fitted = frames[..., -_FITTED_FRAMES:].copy()
-            levels_db = voice.levels_db(voice.end_s - fitted.shape[2] * CHUNK_S)[:: round(CHUNK_S / LEVEL_S)]
-            loud = levels_db > max(0.0, levels_db.max() - _RIVAL_WITHIN_DB)
-            foreign = foreignness(fitted, voice.background.whitened_power(fitted)) == 1
-            rival, _ = two_backgrounds(fitted, np.where(loud & foreign, 0.98, 0.02))
+        unheard = not voice.levels_db(self._began_s + _BEFORE_S + _LASTING_S).any()
+        phases = self._surroundings.two_sources(mixture.end_s, self._good) if self._surroundings and unheard else None
+        if phases is None and voice.talked_s < _RIVAL_AFTER_S:
+            return
+        frames = self._frames(mixture, mixture.end_s - self._began_s)
+        fitted = frames[..., -_FITTED_FRAMES:].copy()
+        if phases is None:
+            rival, _ = two_backgrounds(fitted, _shares_of(voice, fitted))
             self.voices = [voice, self._voice(rival, frames, mixture)]
-            self._has_been_split = True
-        elif self._surroundings and not voice.levels_db(self._began_s + _BEFORE_S + _LASTING_S).any():
-            if (phases := self._surroundings.two_sources(mixture.end_s, self._good)) is not None:
-                frames = self._frames(mixture, age_s)
-                fitted = frames[..., -_FITTED_FRAMES:].copy()
-                first, second = power(phases.conj().transpose(2, 0, 1) @ fitted).swapaxes(0, 1)
-                backgrounds = two_backgrounds(fitted, np.where(first > second, 0.95, 0.05))
-                self.voices = [self._voice(background, frames, mixture) for background in backgrounds]
-                self._has_been_split = True
+        else:
+            # They began together, so the background was learnt from both.
+            first, second = power(phases.conj().transpose(2, 0, 1) @ fitted).swapaxes(0, 1)
+            backgrounds = two_backgrounds(fitted, np.where(first > second, 0.95, 0.05))
+            self.voices = [self._voice(background, frames, mixture) for background in backgrounds]
+        self._has_been_split = True
 
     def _drop_rival(self) -> None:
         """A voice that is silent is the other's background, so the other has nothing left to cancel."""
@@ -134,5 +134,16 @@ class Separator:
         return as_frames(WINDOW.sliding(mixture.between(mixture.end_s - reach_s, mixture.end_s)[:, self._good]))
 
     def _voice(self, background: Background, frames: Array, mixture: Stream) -> Voice:
-        locate = self._localizer.origin_of_voice if self._localizer else lambda *_: (None, None)
-        return Voice(next(self._ids), background, frames, mixture, self._good, locate)
+        return Voice(next(self._ids), background, frames, mixture, self._good, self._locate)
+
+    def _locate(self, heard: Array, voice: Array, start_s: float) -> Origin:
+        return (
+            self._surroundings.localizer.origin_of_voice(heard, voice, start_s) if self._surroundings else (None, None)
+        )
+
+
+def _shares_of(voice: Voice, frames: Array) -> Array:
+    """Roughly where it sounds in its latest frames."""
+    levels_db = voice.levels_db(voice.end_s - frames.shape[2] * CHUNK_S)[:: round(CHUNK_S / LEVEL_S)]
+    loud = levels_db > max(0.0, levels_db.max() - _RIVAL_WITHIN_DB)
+    return np.where(loud & (foreignness(frames, voice.background.whitened_power(frames)) == 1), 0.98, 0.02)
