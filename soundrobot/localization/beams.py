@@ -8,6 +8,7 @@ from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.audio.responses import ArrayResponse, unit_vectors
 from soundrobot.core.angles import wrap
 from soundrobot.core.types import Array
+from soundrobot.localization.evidence import Evidence
 
 AZIMUTHS_RAD = np.radians(np.arange(360.0))
 _PLANE_ELEVATIONS_RAD = np.radians([0.0, 32.0, 48.0, 61.0])
@@ -54,12 +55,10 @@ class Beams:
             (self._worth * band_weights**_WEIGHT_POWER) @ np.exp(self._sharpness * (coherence - 1))
         )
 
-    def peak_deg(self, votes: Array) -> int:
-        """The best azimuth. A line's two mirror images give the same one."""
-        peak_deg = int(votes[0].argmax())
-        if self.line_rad is None:
-            return peak_deg
-        return abs(round(math.degrees(wrap(math.radians(peak_deg) - self.line_rad))))
+    def place_rad(self, evidence: Evidence) -> float:
+        """Where on the robot it comes from. A line's two mirror images give the same angle."""
+        azimuth_rad = math.radians(evidence.votes[0].argmax()) - evidence.yaw_rad
+        return azimuth_rad if self.line_rad is None else abs(wrap(azimuth_rad - self.line_rad))
 
     def _phase_differences(self, spectra: Array) -> Array:
         unit = (spectra * (1 / (np.abs(spectra) + 1e-20))).astype(np.complex64, copy=False)

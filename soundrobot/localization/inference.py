@@ -76,7 +76,7 @@ class Inference:
                 mirror_rad = wrap(other_rad - yaw_rad) if abs(wrap(world_rad - other_rad)) > math.radians(2) else None
         near = round(math.degrees(world_rad)) + np.arange(-CONFIDENT_WITHIN_DEG, CONFIDENT_WITHIN_DEG + 1)
         confidence = float(probabilities.take(near, mode="wrap").sum()) * _not_an_echo(evidence.strength)
-        return Bearing(wrap(world_rad - yaw_rad), world_rad, confidence, mirror_rad)
+        return Bearing(float(wrap(world_rad - yaw_rad)), world_rad, confidence, mirror_rad)
 
 
 def apart_rad(first: Bearing, second: Bearing) -> float:

@@ -171,13 +171,11 @@ class Localizer:
         heard = [evidence for time_s, evidence in self._history if first_s <= time_s <= last_s]
         # Most faint chunks are background, so one is swept only once it turns out to be part of a sound.
         unswept = [each for each in (*self._faint, *self._waiting) if first_s <= each.time_s <= last_s]
-        if not heard and first_s <= self._own_noise_s <= last_s + _HEADING_WAIT_S:
-            return None
         heard += [self._swept(each.spectra, each.onsets, each.time_s) for each in unswept]
         return functools.reduce(operator.add, heard) if heard else None
 
     def bearing(self, start_s: float, end_s: float) -> Bearing | None:
-        return None if self._blind else self._remembered(self.evidence(start_s, end_s), end_s)
+        return None if self._blind else self._remembered(self.evidence(start_s, end_s), start_s, end_s)
 
     def origin(self, start_s: float, end_s: float) -> Origin:
         bearing = self.bearing(start_s, end_s)
@@ -199,7 +197,7 @@ class Localizer:
             time_s = start_s + (first / _FRAMES_A_CHUNK + 0.5) * CHUNK_S
             evidence.append(self._swept(spectra[frames], weights, time_s))
         # The first chunk has no past for an onset to stand out from.
-        bearing = self._remembered(functools.reduce(operator.add, evidence[1:]), time_s)
+        bearing = self._remembered(functools.reduce(operator.add, evidence[1:]), start_s, time_s)
         return self.source_at(bearing), bearing
 
     def source_at(self, bearing: Bearing | None) -> int | None:
@@ -220,9 +218,9 @@ class Localizer:
         self._last_call = posterior, now
         return self._bearing(posterior, evidence)
 
-    def _remembered(self, evidence: Evidence | None, end_s: float) -> Bearing | None:
+    def _remembered(self, evidence: Evidence | None, start_s: float, end_s: float) -> Bearing | None:
         """Its bearing, with the evidence kept in case the sound turns out to be a call."""
-        if evidence is None:
+        if evidence is None or self._own_noise.was_at(self._beams.place_rad(evidence), start_s):
             return None
         bearing = self._bearing(self._inference.posterior(evidence), evidence)
         self._given = dict([*self._given.items(), (bearing, (evidence, self._headings.at(end_s)))][-_GIVEN_KEPT:])
@@ -256,7 +254,6 @@ class Localizer:
         self._last_call: tuple[Array, Heading] | None = None
         self._given: dict[Bearing, tuple[Evidence, Heading]] = {}
         self._own_noise = OwnNoise()
-        self._own_noise_s = -math.inf
 
     def _bearing(self, posterior: Array, evidence: Evidence) -> Bearing:
         bearing = self._inference.bearing(posterior, evidence)
@@ -294,10 +291,8 @@ class Localizer:
     def _add(self, moment: _Moment, weights: Array, heading: Heading, worth: float, may_be_new: bool) -> None:
         if self._blind:
             return
-        votes = worth * self._beams.sweep(moment.spectra, weights)
-        evidence = Evidence.heard(votes, heading.yaw_rad)
-        if own := self._own_noise.claims(moment.time_s, self._beams.peak_deg(votes), evidence):
-            self._own_noise_s = moment.time_s
+        evidence = Evidence.heard(worth * self._beams.sweep(moment.spectra, weights), heading.yaw_rad)
+        if own := self._own_noise.claims(moment.time_s, self._beams.place_rad(evidence), evidence):
             for each in own[:-1]:
                 self._tracker.forget(each)
         else:

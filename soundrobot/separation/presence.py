@@ -10,11 +10,11 @@ from soundrobot.separation.spatial import TINY, WINDOW
 
 _CELL_BINS = 7
 _FIRST_BIN = int(np.searchsorted(WINDOW.frequencies_hz, 160))
-_CELLS = 96  # Up to 4.6 kHz
+_CELLS = 140  # Up to 6.7 kHz
 _ECHO_KEPT = 0.55
 _OVER_EXPECTED = 2.0
 _OVER_USUAL = 3.0
-_LEAST_SURPRISE = 0.05
+_LEAST_SURPRISE = 0.04
 _USUAL_KEPT = 0.96
 
 
@@ -55,7 +55,9 @@ class Presence:
         over = np.maximum(self._ratio / np.maximum(_OVER_EXPECTED, _OVER_USUAL * self._usual_ratio), 1)
         before = self._surprise
         self._surprise = float(np.log(over).mean())
-        self.present = self._surprise + min(before, self._surprise) > 2 * _LEAST_SURPRISE * (0.5 if self.present else 1)
+        # One frame by itself must be twice as surprising, and it takes half as much to go on.
+        lasting = (self._surprise + min(before, self._surprise)) / 2
+        self.present = lasting > (_LEAST_SURPRISE / 2 if self.present else _LEAST_SURPRISE)
         if not self.present:
             return 0.0
         excess = across * (1 - 1 / over) / (self._left + 0.01 * self._left.mean() + TINY)

@@ -137,9 +137,9 @@ class Separator:
         return Voice(next(self._ids), background, frames, mixture, self._good, self._locate)
 
     def _locate(self, heard: Array, voice: Array, start_s: float) -> Origin:
-        return (
-            self._surroundings.localizer.origin_of_voice(heard, voice, start_s) if self._surroundings else (None, None)
-        )
+        if self._surroundings is None:
+            return None, None
+        return self._surroundings.localizer.origin_of_voice(heard, voice, start_s)
 
 
 def _shares_of(voice: Voice, frames: Array) -> Array:
