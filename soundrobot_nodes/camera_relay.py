@@ -19,7 +19,8 @@ from soundrobot_nodes.drivers.camera_feed import CameraFeed, cv_bridge
 class CameraRelay(SoundrobotNode):
     def __init__(self) -> None:
         super().__init__("camera_relay")
-        self._pictures, self._bridge = self.advertise(topics.RELAYED_CAMERA), cv_bridge()
+        self._pictures = self.advertise(topics.RELAYED_CAMERA)
+        self._bridge = cv_bridge()
         feed = CameraFeed(self, self._on_image, choices=topics.DRIVERS_CAMERAS, thinned=topics.DRIVERS_CAMERAS)
         self.every_s(0.1, lambda: feed.follow(wanted=self._pictures.get_subscription_count() > 0))
 

@@ -21,9 +21,11 @@ class Microphone(SoundrobotNode):
         super().__init__("microphone")
         self._array = None if self.settings.microphone.mono else mounted_array(self.settings)
         self._audio = self.advertise(topics.AUDIO)
-        self._closing, self._fault = threading.Event(), ""
+        self._closing = threading.Event()
+        self._fault = ""
         self._card: SoundCard | None = None
-        self._device, self._meter = self.settings.device, Meter(self.settings.trigger.start_db)
+        self._device = self.settings.device
+        self._meter = Meter(self.settings.trigger.start_db)
         self._thread = threading.Thread(target=self._stream, daemon=True)
         if self._array:
             self.advertise(topics.ARRAY).publish(json_message(self._array))
@@ -59,7 +61,8 @@ class Microphone(SoundrobotNode):
             except SoundrobotError as error:
                 if not self._fault:
                     self.get_logger().error(str(error))
-                self._fault, self._card = str(error), None
+                self._fault = str(error)
+                self._card = None
                 self._closing.wait(0.5)
 
     def _publish(self, blocks: Iterator[AudioBlock]) -> None:

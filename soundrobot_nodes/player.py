@@ -56,7 +56,8 @@ class Player(SoundrobotNode):
         while self._ahead_s is not None and self._next and self._next.time_s <= self._bag_s:
             content = self._next.content
             self._send[self._next.topic](audio_message(content) if isinstance(content, AudioBlock) else content)
-            self._played_s, self._next = self._next.time_s, next(self._inputs, None)
+            self._played_s = self._next.time_s
+            self._next = next(self._inputs, None)
         self._send[topics.CLOCK](Clock(clock=stamp(self._bag_s)))
         self.finished = self._next is None and self._bag_s > self._played_s + _LINGER_S
 

@@ -53,7 +53,9 @@ class SimBridge(SoundrobotNode):
         self._send[topics.TRUE_SCORE if isinstance(truth, Score) else topics.TRUE_SPEECH](messages.json_message(truth))
 
     def _tick(self) -> None:
-        session, world, send = self._session, self._session.world, self._send
+        session = self._session
+        world = self._session.world
+        send = self._send
         # Time starts when every node is ready, so the terminal, the video and a bag all count from the same moment.
         if not session.begun:
             return

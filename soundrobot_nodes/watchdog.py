@@ -19,13 +19,15 @@ from soundrobot_nodes.common.messages import json_message
 from soundrobot_nodes.drivers.nav2 import GoalCanceller
 from soundrobot_nodes.drivers.outputs import Output
 
-_SHORTEST_STAY_S, _LONGEST_STAY_S = 0.2, 3.0
+_SHORTEST_STAY_S = 0.2
+_LONGEST_STAY_S = 3.0
 
 
 class WatchdogNode(SoundrobotNode):
     def __init__(self) -> None:
         super().__init__("watchdog")
-        self._watchdog, self._output = Watchdog(self.settings.timeouts, GoalCanceller(self)), Output(self)
+        self._watchdog = Watchdog(self.settings.timeouts, GoalCanceller(self))
+        self._output = Output(self)
         self._answers = self.advertise(topics.WATCHDOG_STATE)
         self._motors_until_s = 0.0  # By the wall's clock, as a simulated one stops when the run ends
         self._leaving_s: float | None = None

@@ -30,7 +30,8 @@ class ObstacleStop:
 
     def allow(self, wanted: Velocity, obstacles: Array) -> Velocity:
         """As much of `wanted` as is safe. `obstacles` are complex points in the robot's frame."""
-        forward, turn = wanted.forward_m_s, wanted.turn_rad_s
+        forward = wanted.forward_m_s
+        turn = wanted.turn_rad_s
         choices = [wanted, Velocity(forward / 2, turn / 2)]
         if abs(turn) > _REAL_TURN_RAD_S:
             choices += [Velocity(0.0, turn), Velocity(0.0, turn / 2)]

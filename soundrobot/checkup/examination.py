@@ -16,7 +16,8 @@ from soundrobot.runtime.settings import StackSettings
 
 def examine(settings: StackSettings, part: Part, namespace: str) -> Iterator[Finding]:
     mounted_array(settings)
-    namespace, survey = valid_namespace(namespace), Survey()
+    namespace = valid_namespace(namespace)
+    survey = Survey()
     print("Watching the ROS graph.", file=sys.stderr)
     try:
         require_ros()

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 
+_ROUNDING_S = 1e-6
 _KEPT = 600
 _SETTLED = 20
 _UNUSUAL_S = 0.2
@@ -21,7 +22,7 @@ class Freshness:
     def age_s(self, name: str, now_s: float) -> float:
         # A negative age means that the clock went backwards, and then nothing is known to be fresh.
         age_s = now_s - self._arrived_s[name]
-        return age_s if age_s >= 0 else math.inf
+        return age_s if age_s > -_ROUNDING_S else math.inf
 
     def is_fresh(self, name: str, now_s: float) -> bool:
         return self.age_s(name, now_s) <= self._timeouts_s[name]

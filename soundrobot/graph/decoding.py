@@ -14,7 +14,8 @@ from soundrobot.core.types import Array
 AUDIO_ENCODING = "16SC1"
 FULL_SCALE = 32768
 # Far beyond any robot of this size. Less than this is only limited.
-_ABSURD_M_S, _ABSURD_RAD_S = 3.0, 12.0
+_ABSURD_M_S = 3.0
+_ABSURD_RAD_S = 12.0
 _JUMP_BACK_S = 0.5
 
 
@@ -29,7 +30,8 @@ class StampOrder:
         self._last_s = -math.inf
 
     def check(self, message: Any) -> None:
-        last_s, self._last_s = self._last_s, seconds(message.header.stamp)
+        last_s = self._last_s
+        self._last_s = seconds(message.header.stamp)
         if last_s - self._last_s > _JUMP_BACK_S:
             raise SoundrobotError(f"Its time jumps back by {last_s - self._last_s:.1f} s.")
 
@@ -49,7 +51,8 @@ def to_pcm(samples: Array) -> Array:
 
 
 def odometry_from(message: Any) -> Odometry:
-    position, turn = message.pose.pose.position, message.pose.pose.orientation
+    position = message.pose.pose.position
+    turn = message.pose.pose.orientation
     _require_finite("Odometry", position.x, position.y, turn.x, turn.y, turn.z, turn.w)
     yaw_rad = math.atan2(2 * (turn.w * turn.z + turn.x * turn.y), 1 - 2 * (turn.y * turn.y + turn.z * turn.z))
     return Odometry(Pose(position.x, position.y, yaw_rad), seconds(message.header.stamp))

@@ -13,7 +13,9 @@ _DEAF = "The robot cannot hear, so it will not move. Run `soundrobot doctor`."
 
 class Narrator:
     def __init__(self, enabled: bool, clock: Callable[[], float]) -> None:
-        self._enabled, self._clock, self._began_s = enabled, clock, clock()
+        self._enabled = enabled
+        self._clock = clock
+        self._began_s = clock()
         self._hears = False
 
     def on_hearing(self, hears: bool) -> None:

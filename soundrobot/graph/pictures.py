@@ -57,7 +57,8 @@ def small_jpeg(rgb: Array) -> bytes:
 def _pixels(image: Any) -> Array:
     if image.encoding not in _ENCODINGS:
         raise SoundrobotError(f"The camera's encoding is '{image.encoding}'. Use one of {', '.join(_ENCODINGS)}.")
-    size, planar = _ENCODINGS[image.encoding][0], image.encoding == "nv21"
+    size = _ENCODINGS[image.encoding][0]
+    planar = image.encoding == "nv21"
     if size < 3 and (image.width % 2 or (planar and image.height % 2)):
         raise SoundrobotError(f"An image in {image.encoding} cannot be {image.width} by {image.height}.")
     rows = image_rows(image, size, image.height * 3 // 2 if planar else image.height)

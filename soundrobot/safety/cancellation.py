@@ -4,7 +4,9 @@ import math
 from collections.abc import Callable
 from typing import Protocol
 
-_EAGER_S, _EAGER_EVERY_S, _LATER_EVERY_S = 2.0, 0.1, 0.5
+_EAGER_S = 2.0
+_EAGER_EVERY_S = 0.1
+_LATER_EVERY_S = 0.5
 _GOAL_IN_FLIGHT_S = 1.0
 
 
@@ -20,9 +22,12 @@ class Cancellation:
     """Never gives up: a Nav2 that is out of reach would carry on with the goal when the link returns."""
 
     def __init__(self, canceller: Canceller, goal_id: str, now_s: float) -> None:
-        self._canceller, self.goal_id, self._began_s = canceller, goal_id, now_s
+        self._canceller = canceller
+        self.goal_id = goal_id
+        self._began_s = now_s
         self._asked_s = -math.inf
-        self.done, self.may_drive = False, True
+        self.done = False
+        self.may_drive = True
 
     def overdue(self, now_s: float) -> bool:
         return now_s - self._began_s > _EAGER_S
@@ -32,7 +37,8 @@ class Cancellation:
         if self.done:
             self.may_drive = False
             return False
-        ready, overdue = self._canceller.ready, self.overdue(now_s)
+        ready = self._canceller.ready
+        overdue = self.overdue(now_s)
         if ready and now_s - self._asked_s >= (_LATER_EVERY_S if overdue else _EAGER_EVERY_S):
             self._asked_s = now_s
             self._canceller.cancel(self.goal_id, self._on_gone)

@@ -32,7 +32,8 @@ class Progress:
     last_s: float = 0.0
 
     def on_report(self, now_s: float) -> None:
-        self.first_s, self.last_s = self.first_s if self.reports else now_s, now_s
+        self.first_s = self.first_s if self.reports else now_s
+        self.last_s = now_s
         self.reports += 1
 
     def has_ceased(self, now_s: float, silence_s: float) -> bool:
@@ -68,7 +69,9 @@ class GoalHolder:
             return
         if goal != self._wanted:
             self.give_up(now_s, "replaced")
-            self._wanted, self._wanted_id, self._began_s = goal, uuid.uuid4().hex, now_s
+            self._wanted = goal
+            self._wanted_id = uuid.uuid4().hex
+            self._began_s = now_s
         self._asked_s = now_s
 
     def give_up(self, now_s: float, outcome: Outcome, reason: str = "") -> None:
@@ -108,10 +111,13 @@ class GoalHolder:
             elif self._wanted_id == goal_id:
                 self._end(outcome, reason)
 
-        self._progress, self._began_s = Progress(), now_s
+        self._progress = Progress()
+        self._began_s = now_s
         nav2.send(goal, goal_id, self._progress, on_end)
 
     def _end(self, outcome: Outcome, reason: str) -> None:
         if self._wanted:
             self.result = GoalResult(self._wanted.task_id, outcome, reason)
-        self._wanted, self._wanted_id, self._progress = None, "", None
+        self._wanted = None
+        self._wanted_id = ""
+        self._progress = None

@@ -13,10 +13,13 @@ class Watchdog:
     """`motor_controller` says that it is about to drive, and waits for the answer. So no motion is ever unwatched."""
 
     def __init__(self, timeouts: Timeouts, canceller: Canceller) -> None:
-        self._timeouts, self._canceller = timeouts, canceller
-        self._motors, self._heard_s = MotorState(), -math.inf
+        self._timeouts = timeouts
+        self._canceller = canceller
+        self._motors = MotorState()
+        self._heard_s = -math.inf
         self._cancellation: Cancellation | None = None
-        self._leaving, self._braked_s = False, math.inf
+        self._leaving = False
+        self._braked_s = math.inf
         self.fault = ""
 
     @property
@@ -31,7 +34,8 @@ class Watchdog:
         # A controller that wakes from a hang must come to rest first, and not take up its old motion.
         if not (motors.driving or self._leaving or (self._cancellation and self._cancellation.may_drive)):
             self.fault = ""
-        self._motors, self._heard_s = motors, now_s
+        self._motors = motors
+        self._heard_s = now_s
         if motors.closing:
             self._give_up(now_s, "motor_controller has ended")
         armed = motors.driving and reaches_driver and not self.fault

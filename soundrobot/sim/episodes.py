@@ -75,7 +75,8 @@ def tick(simulation: Simulation, agent: Agent) -> tuple[list[Sound], Decisions]:
 
 
 def run_spoken(simulation: Simulation, agent: Agent, clips: Sequence[Array], settings: SimSettings) -> list[Score]:
-    script, scores = Script(simulation, settings, len(clips)), []
+    script = Script(simulation, settings, len(clips))
+    scores = []
     while not script.over:
         if script.wants_clip:
             script.say(clips[script.scored])

@@ -8,7 +8,8 @@ from soundrobot.scoring.outcomes import Score
 from soundrobot.sim.success import ArmTrial, Trial, came_to_talker, trial_in
 from soundrobot.sim.worlds.stage import Stage
 
-_TIME_TO_ANSWER_S, _TIME_TO_MARK_S = 1.2, 2.6  # An everyday sound is reported later than a word.
+_TIME_TO_ANSWER_S = 1.2
+_TIME_TO_MARK_S = 2.6  # An everyday sound is reported later than a word.
 _LONGEST_TASK_S = 60.0
 
 
@@ -24,7 +25,9 @@ class Referee:
     """If the clip holds several commands, the last one counts."""
 
     def __init__(self, world: Stage, speech: Speech, limit_s: float) -> None:
-        self._world, self.speech, self._limit_s = world, speech, limit_s
+        self._world = world
+        self.speech = speech
+        self._limit_s = limit_s
         self._earlier_collisions = world.collisions
         self._sound: Sound | None = None
         self._task: Task | None = None
@@ -73,7 +76,8 @@ class Referee:
         return task.id not in self._ended or (goes_on and self._ended[task.id] == "done")
 
     def score(self) -> Score:
-        sound, collisions = self._sound, self._world.collisions - self._earlier_collisions
+        sound = self._sound
+        collisions = self._world.collisions - self._earlier_collisions
         came = self._task and self._task.command == COME and not collisions and came_to_talker(self._world)
         return Score(
             sound.label if sound else None,

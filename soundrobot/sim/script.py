@@ -13,7 +13,9 @@ from soundrobot.sim.success import EPISODE_S, IN_A_ROW_S
 
 class Script:
     def __init__(self, simulation: Simulation, settings: SimSettings, clips: int) -> None:
-        self._simulation, self._settings, self._clips = simulation, settings, clips
+        self._simulation = simulation
+        self._settings = settings
+        self._clips = clips
         self._first_s = simulation.world.now_s + PRIMING_S + 0.2
         self.referee: Referee | None = None
         self.scored = 0
@@ -42,6 +44,7 @@ class Script:
             patience_s or math.inf
         ):
             return None
-        score, self.referee = self.referee.score(), None
+        score = self.referee.score()
+        self.referee = None
         self.scored += 1
         return score

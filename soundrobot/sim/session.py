@@ -32,9 +32,11 @@ _LIVE_SNR_DB = 50.0
 
 class Session:
     def __init__(self, settings: StackSettings, publish_truth: Callable[[Truth | Score], None]) -> None:
-        self._publish_truth, self._vocabulary = publish_truth, load_vocabulary(settings.vocabulary)
+        self._publish_truth = publish_truth
+        self._vocabulary = load_vocabulary(settings.vocabulary)
         self._settings = sim = settings.sim
-        rng, body = np.random.default_rng(sim.seed), load_body(settings.robot)
+        rng = np.random.default_rng(sim.seed)
+        body = load_body(settings.robot)
         layout = layouts.open_floor() if sim.scene == "open" else task_layout(body, rng)
         layout = layout.with_talker(math.radians(sim.from_deg), sim.room.talker_distance_m)
         self.array = mounted_array(settings)
@@ -92,7 +94,8 @@ class Session:
         if not self._settings.say:
             self._simulation.speak_live(block.samples.mean(axis=1))
         elif self._script and self._script.wants_clip:
-            speech, talker = self._script.say(block.samples.mean(axis=1)), self.world.layout.talker
+            speech = self._script.say(block.samples.mean(axis=1))
+            talker = self.world.layout.talker
             azimuth_rad = self.world.pose.step_to(talker).bearing_rad if talker else None
             word = self._word_in(Path(self._settings.say[self._script.scored]))
             self._publish_truth(Truth(speech.word_start_s, speech.word_end_s, word, azimuth_rad))

@@ -54,7 +54,8 @@ class SoundrobotNode(Node):  # type: ignore[misc]
         self._started_s = time.monotonic()
         self._needed: list[Any] = []
         self._polled: list[Any] = []
-        self._dropped, self._dropped_reason = 0, ""
+        self._dropped = 0
+        self._dropped_reason = ""
         self._diagnostics = self.advertise(topics.DIAGNOSTICS)
         self.every_wall_s(_REPORT_EVERY_S, self._report)
 
@@ -245,7 +246,8 @@ def run(node_class: Callable[[], SoundrobotNode], ignoring: tuple[int, ...] = ()
     # rclpy's own handler would shut the context down before a last zero velocity could be sent.
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
-        node, executor = node_class(), SingleThreadedExecutor()
+        node = node_class()
+        executor = SingleThreadedExecutor()
         executor.add_node(node)
         try:
             while not (signals or node.finished or is_orphan()):

@@ -61,7 +61,8 @@ def camera_info_message(camera: Camera, pixels: tuple[int, int], time_s: float) 
 
 def twist_message(velocity: Velocity) -> Twist:
     twist = Twist()
-    twist.linear.x, twist.angular.z = float(velocity.forward_m_s), float(velocity.turn_rad_s)
+    twist.linear.x = float(velocity.forward_m_s)
+    twist.angular.z = float(velocity.turn_rad_s)
     twist.linear.y = float(velocity.left_m_s)
     return twist
 
@@ -115,14 +116,16 @@ def scan_message(ranges_m: Array, limits_m: tuple[float, float], time_s: float) 
 
 def bearing_message(bearing: Bearing, position: Point, time_s: float) -> PoseStamped:
     message = PoseStamped(header=header(time_s, "odom"))
-    message.pose.position, message.pose.orientation = position, about_z(bearing.world_rad)
+    message.pose.position = position
+    message.pose.orientation = about_z(bearing.world_rad)
     return message
 
 
 def goal_pose_message(goal: Goal) -> PoseStamped:
     # A stamp of zero means "the latest transform" to Nav2, whatever its clock says.
     message = PoseStamped(header=Header(frame_id="map"))
-    message.pose.position, message.pose.orientation = Point(x=goal.x_m, y=goal.y_m), about_z(goal.yaw_rad)
+    message.pose.position = Point(x=goal.x_m, y=goal.y_m)
+    message.pose.orientation = about_z(goal.yaw_rad)
     return message
 
 
@@ -133,14 +136,18 @@ def map_message(posterior: Array, position: Point, time_s: float, named: Sound |
     marker = Marker(header=header(time_s, "odom"), ns="sound_map", type=Marker.LINE_STRIP)
     marker.pose.position = position
     marker.points = [Point(x=point.real, y=point.imag, z=0.2) for point in [*ring.tolist(), complex(ring[0])]]
-    marker.scale.x, marker.color.r, marker.color.g, marker.color.a = 0.015, 1.0, 0.55, 1.0
+    marker.scale.x = 0.015
+    marker.color.r = 1.0
+    marker.color.g = 0.55
+    marker.color.a = 1.0
     label = Marker(header=marker.header, ns="label", type=Marker.TEXT_VIEW_FACING, action=Marker.DELETE)
     if named and named.bearing:
-        label.action, label.text, label.color, label.scale.z = Marker.ADD, named.label, marker.color, 0.15
-        x_m, y_m = (
-            position.x + 1.1 * math.cos(named.bearing.world_rad),
-            position.y + 1.1 * math.sin(named.bearing.world_rad),
-        )
+        label.action = Marker.ADD
+        label.text = named.label
+        label.color = marker.color
+        label.scale.z = 0.15
+        x_m = position.x + 1.1 * math.cos(named.bearing.world_rad)
+        y_m = position.y + 1.1 * math.sin(named.bearing.world_rad)
         label.pose.position = Point(x=x_m, y=y_m, z=0.3)
     return MarkerArray(markers=[marker, label])
 

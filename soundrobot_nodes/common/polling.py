@@ -32,9 +32,12 @@ class TwoSpeedTimer:
         quick_s: float,
         slow_s: float,
     ) -> None:
-        self._timer, self._periods_s, self._quick = every_s(quick_s, callback), (slow_s, quick_s), True
+        self._timer = every_s(quick_s, callback)
+        self._periods_s = (slow_s, quick_s)
+        self._quick = True
 
     def set_quick(self, quick: bool) -> None:
         if quick != self._quick:
-            self._quick, self._timer.timer_period_ns = quick, round(self._periods_s[quick] * 1e9)
+            self._quick = quick
+            self._timer.timer_period_ns = round(self._periods_s[quick] * 1e9)
             self._timer.reset()

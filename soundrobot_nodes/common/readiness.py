@@ -17,7 +17,8 @@ class Readiness:
     ) -> None:
         self._awaited = {*others, *[node.get_name()] * itself, *([_RECORDER] if node.settings.record else [])}
         self._on_ready = on_ready
-        self._node, self._reports = node, node.listen(topics.DIAGNOSTICS, self._on_diagnostics, needed=False)
+        self._node = node
+        self._reports = node.listen(topics.DIAGNOSTICS, self._on_diagnostics, needed=False)
 
     def _on_diagnostics(self, report: DiagnosticArray) -> None:
         if self._awaited:

@@ -31,13 +31,11 @@ class CameraFeed:
         thinned: tuple[Topic, ...] = (),
         raw: bool = False,
     ) -> None:
-        self._node, self._on_image, self._choices, self._thinned, self._raw = (
-            node,
-            on_image,
-            list(choices),
-            thinned,
-            raw,
-        )
+        self._node = node
+        self._on_image = on_image
+        self._choices = list(choices)
+        self._thinned = thinned
+        self._raw = raw
         self._subscription: Any = None
         self._topic = choices[0]
         self._opened_s = self._wanted_s = self._delivered_s = -math.inf
@@ -61,7 +59,9 @@ class CameraFeed:
                 self._subscription = self._node.listen(
                     offered, partial(self._deliver, topic), needed=False, raw=self._raw
                 )
-                self._topic, self._opened_s, self._delivered_s = topic, now_s, -math.inf
+                self._topic = topic
+                self._opened_s = now_s
+                self._delivered_s = -math.inf
                 return
 
     def _deliver(self, topic: Topic, message: Any) -> None:

@@ -19,8 +19,12 @@ from soundrobot_nodes.drivers.camera_feed import CameraFeed, as_offered, cv_brid
 
 class CameraInput:
     def __init__(self, node: SoundrobotNode, camera: Camera, pilot: TaskRunner) -> None:
-        self._node, self._runner, self._lens, self._lag = node, pilot, Lens(camera), Lag()
-        self._feed, self._bridge = CameraFeed(node, self._on_image, thinned=(topics.COMPRESSED_CAMERA,)), cv_bridge()
+        self._node = node
+        self._runner = pilot
+        self._lens = Lens(camera)
+        self._lag = Lag()
+        self._feed = CameraFeed(node, self._on_image, thinned=(topics.COMPRESSED_CAMERA,))
+        self._bridge = cv_bridge()
         self._infos: Any = None
         self._informed = False
 
@@ -31,7 +35,8 @@ class CameraInput:
             self._node.destroy_subscription(self._infos)
             self._infos = None
         if not self._runner.needs_camera:
-            self._informed, self._lag = False, Lag()
+            self._informed = False
+            self._lag = Lag()
         elif not (self._infos or self._informed) and (offered := as_offered(self._node, topics.CAMERA_INFO)):
             self._infos = self._node.listen(offered, self._on_info, needed=False)
 
@@ -40,7 +45,8 @@ class CameraInput:
         self._lens.on_info(info)
 
     def _on_image(self, _topic: Topic, image: Any) -> None:
-        now_s, stamp_s = self._node.steady_s(), seconds(image.header.stamp)
+        now_s = self._node.steady_s()
+        stamp_s = seconds(image.header.stamp)
         if stamp_s and (late_s := self._lag.update(stamp_s, now_s)) > self._node.settings.timeouts.pause_s:
             raise SoundrobotError(f"The picture is {late_s:.1f} s older than usual.")
         picture = picture_from(image, self._bridge, self._lens.check)

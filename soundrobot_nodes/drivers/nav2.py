@@ -44,7 +44,8 @@ class GoalCanceller:
 class Nav2Client(GoalCanceller):
     def __init__(self, node: SoundrobotNode, action: Any) -> None:
         super().__init__(node)
-        self._node, self._action = node, action
+        self._node = node
+        self._action = action
         self._goals = ActionClient(node, action, topics.NAVIGATE_ACTION)
 
     @property

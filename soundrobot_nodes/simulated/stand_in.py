@@ -30,7 +30,9 @@ from soundrobot.graph.topics import Topic
 from soundrobot_nodes.common import messages
 from soundrobot_nodes.common.base import SoundrobotNode, message_class, optional_import, run
 
-_PIXELS, _FRAME_S, _SCAN_S = (640, 480), 1 / 30, 0.2
+_PIXELS = (640, 480)
+_FRAME_S = 1 / 30
+_SCAN_S = 0.2
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,9 @@ class StandIn(SoundrobotNode):
         self._input = io.FileIO(sys.stdin.fileno(), closefd=False)
         self._driver = Driver(**json.loads(self._input.readline()))
         self._changes: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._camera, self._pose, self._velocity = load_base().camera, Pose(), STILL
+        self._camera = load_base().camera
+        self._pose = Pose()
+        self._velocity = STILL
         rgb = _empty_room()
         self._image = messages.picture_message(rgb, 0.0)
         self._jpeg = CompressedImage(format="jpeg", data=array.array("B", cv2.imencode(".jpg", rgb)[1].tobytes()))

@@ -17,7 +17,8 @@ class Transforms:
     """Publishes transforms only where ROS provides `tf2_msgs`, as the wheels do not."""
 
     def __init__(self, world: Stage, node: SoundrobotNode) -> None:
-        self._world, description = world, (paths.shipped_root() / "urdf" / world.urdf).read_text(encoding="utf-8")
+        self._world = world
+        description = (paths.shipped_root() / "urdf" / world.urdf).read_text(encoding="utf-8")
         node.advertise(topics.ROBOT_DESCRIPTION).publish(String(data=description))
         self._joints = ElementTree.fromstring(description).findall("joint")
         self._publisher = node.advertise(topics.TRANSFORMS) if topics.TRANSFORMS in topics.for_rviz() else None

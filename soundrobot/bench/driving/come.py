@@ -26,7 +26,8 @@ def measure(run: Run) -> Iterator[Figure]:
             ("Four microphones, one call", "respeaker", 1),
             ("Two, up to three calls", "stereo", 3),
         ):
-            arrived, strayed = [], []
+            arrived = []
+            strayed = []
             for number, azimuth_rad in enumerate(progress(azimuths_rad, case)):
                 rng = run.rng(number)
                 room = run.settings.sim.room.model_copy(update={"talker_height_m": rng.uniform(1.2, 1.8)})

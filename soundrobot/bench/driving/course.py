@@ -28,7 +28,8 @@ class Course(Episodes):
         finish: Callable[[np.random.Generator], looks.Looks] | None = None,
     ) -> tuple[bool, bool]:
         """Whether episode `number` reached its target, and whether it touched anything. The targets come in turn."""
-        rng, targets = run.rng(number), self._body.targets
+        rng = run.rng(number)
+        targets = self._body.targets
         if not targets:
             raise SoundrobotError("This benchmark needs a robot that can `go_to`: turtlebot or kuka.")
         target = targets[number % len(targets)]

@@ -20,7 +20,8 @@ _RANGE_NOISE_M = 0.005
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    body, episodes = load_base(run.settings.robot), run.count or 200
+    body = load_base(run.settings.robot)
+    episodes = run.count or 200
     world = World(body, layouts.arena(run.rng()), looks.plain(run.rng(), 4))
     outcomes = {}
     for guarded in (True, False):
@@ -40,9 +41,13 @@ def wild_driving(
     world: World, rng: np.random.Generator, guard: MotorSettings | None, lds_01: bool
 ) -> tuple[int, float]:
     """Returns the contacts, and the distance driven. Each scan arrives a tick late."""
-    body, (commands_rng, lidar_rng) = world.body, (np.random.default_rng(seed) for seed in rng.integers(2**32, size=2))
+    body = world.body
+    (commands_rng, lidar_rng) = (np.random.default_rng(seed) for seed in rng.integers(2**32, size=2))
     world.reset(layouts.arena(rng), looks.plain(rng, 4))
-    motors, travelled_m, held_until_s, began_s = body.actuator(guard or MotorSettings()), 0.0, 0.0, world.now_s
+    motors = body.actuator(guard or MotorSettings())
+    travelled_m = 0.0
+    held_until_s = 0.0
+    began_s = world.now_s
     full_speed = [
         Velocity(forward * body.max_speed_m_s, turn * body.max_turn_rad_s)
         for forward in (-1, 0, 1)
@@ -52,7 +57,8 @@ def wild_driving(
     scan: Scan | None = None
     while world.now_s - began_s < _EPISODE_S and (guard or not world.collisions):
         if world.now_s >= held_until_s:
-            wanted, held_until_s = full_speed[commands_rng.integers(8)], world.now_s + commands_rng.uniform(1, 3)
+            wanted = full_speed[commands_rng.integers(8)]
+            held_until_s = world.now_s + commands_rng.uniform(1, 3)
         motors.on_odometry(world.odometry(), world.now_s)
         if scan:
             motors.on_scan(scan, world.now_s)
@@ -69,11 +75,14 @@ def _scan(world: World, rng: np.random.Generator, lds_01: bool) -> Scan:
     """The later lidars give 152-234 beams from a varying angle, and lose 8-56% of them, as in real bags."""
     if lds_01:
         scan = world.scan()
-        angles_rad, ranges_m = scan.angles_rad, scan.ranges_m
+        angles_rad = scan.angles_rad
+        ranges_m = scan.ranges_m
     else:
-        lidar, beams = world.body.lidar, int(rng.integers(152, 235))
+        lidar = world.body.lidar
+        beams = int(rng.integers(152, 235))
         angles_rad = (np.arange(beams) + rng.random()) * math.tau / beams
         ranges_m, _ = world.cast(lidar.forward_m, lidar.height_m, angles_rad)
         kept = (ranges_m > lidar.blind_m) & (rng.random(beams) > rng.uniform(0.08, 0.56))
-        angles_rad, ranges_m = angles_rad[kept], ranges_m[kept]
+        angles_rad = angles_rad[kept]
+        ranges_m = ranges_m[kept]
     return Scan(angles_rad, ranges_m + rng.normal(0, _RANGE_NOISE_M, len(ranges_m)))

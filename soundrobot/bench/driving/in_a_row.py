@@ -12,7 +12,8 @@ from soundrobot.sim.episodes import run_spoken
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    course, rows = Course(run.settings.model_copy(update={"vocabulary": THINGS})), run.count or 40
+    course = Course(run.settings.model_copy(update={"vocabulary": THINGS}))
+    rows = run.count or 40
     # Any five clips in turn name a different object each time.
     spoken = list(spoken_things(run, 5 * rows))
     scores: list[tuple[Score, str]] = []

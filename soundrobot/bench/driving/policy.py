@@ -24,7 +24,8 @@ def measure(run: Run) -> Iterator[Figure]:
 
 def _step_ms(run: Run) -> float:
     policy = Policy(run.settings.model)
-    picture, target = run.rng().integers(256, size=(480, 640, 3), dtype=np.uint8), next(iter(policy.concepts))
+    picture = run.rng().integers(256, size=(480, 640, 3), dtype=np.uint8)
+    target = next(iter(policy.concepts))
     policy.decide(picture, np.zeros(2, np.float32), target, policy.blank_memory)
     began_s = time.process_time()
     for _ in range(_TIMED_STEPS):

@@ -21,9 +21,14 @@ _SHUFFLE_M = 0.2  # Enough to make room for a turn, and no approach
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    course, found, reported, collisions = Course(run.settings), [], [], []
+    course = Course(run.settings)
+    found = []
+    reported = []
+    collisions = []
     for number in progress(range(max(run.count or 200, 4)), "Driving"):
-        rng, target, absent = run.rng(number), SHAPES[number // 4 % len(SHAPES)], number % 4 == 3
+        rng = run.rng(number)
+        target = SHAPES[number // 4 % len(SHAPES)]
+        absent = number % 4 == 3
         while True:
             layout = layouts.room(rng, (4.0, 5.0))
             simulation, agent = course.episode(layout.without(target) if absent else layout, rng)

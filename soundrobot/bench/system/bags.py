@@ -25,7 +25,8 @@ def measure(run: Run) -> Iterator[Figure]:
     minutes = run.count or 60
     with tempfile.TemporaryDirectory() as scratch:
         long, short, shown = (_bag(run, Path(scratch) / f"bag{part}", 60 * minutes / part) for part in (1, 10, 6))
-        (long_cpu_s, long_peak), (_, short_peak) = _evaluate(long), _evaluate(short)
+        (long_cpu_s, long_peak) = _evaluate(long)
+        (_, short_peak) = _evaluate(short)
         _evaluate(shown, f"--report={scratch}/report.html")
         yield Figure(f"Speed on {minutes} minutes", round(60 * minutes / long_cpu_s, 1), " times real time", 1)
         yield Figure("Peak memory, against a bag a tenth as long", round(long_peak / short_peak, 3), " times", 1)
@@ -40,7 +41,8 @@ def measure(run: Run) -> Iterator[Figure]:
 def _bag(run: Run, path: Path, duration_s: float) -> Path:
     """Talk that never stops is the most work, as the encoder looks for `stop` all through it."""
     speech = np.concatenate([read_mono(file) for file in run.some(librispeech.utterances(run.data, test=True), 20)])
-    types, rng = get_typestore(Stores.ROS2_JAZZY), run.rng()
+    types = get_typestore(Stores.ROS2_JAZZY)
+    rng = run.rng()
     # An all-zero message, which then gets a stamp and a unit quaternion
     odometry: Any = types.deserialize_cdr(
         b"\0\1\0\0" + bytes(8) + b"\1\0\0\0\0\0\0\0" * 2 + bytes(680), topics.ODOMETRY.type

@@ -47,7 +47,8 @@ def _cpu(name: str, processes: list[psutil.Process], seconds: int, now_and_then:
     def used_s() -> float:
         return float(sum(sum(process.cpu_times()[:2]) for process in processes))
 
-    began_s, before_s = time.monotonic(), used_s()
+    began_s = time.monotonic()
+    before_s = used_s()
     while (left_s := began_s + seconds - time.monotonic()) > 0:
         now_and_then()
         time.sleep(min(3.0, left_s))

@@ -19,7 +19,9 @@ from soundrobot.scoring.figures import Figure, rate
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    scores, reached, paces = [], [], []
+    scores = []
+    reached = []
+    paces = []
     for number, (clip, target) in enumerate(progress(list(spoken_things(run, run.count or 40)), "Driving")):
         rng = run.rng(number)
         options = f"--say={clip}", f"--seed={rng.integers(2**31)}", f"--from-deg={rng.integers(-180, 180)}"

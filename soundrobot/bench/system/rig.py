@@ -24,7 +24,8 @@ from soundrobot.runtime.settings import StackSettings
 
 Found = TypeVar("Found")
 _PATIENCE_S = 40.0
-_FIRST_DOMAIN, _DOMAINS = 40, 60
+_FIRST_DOMAIN = 40
+_DOMAINS = 60
 
 
 class Rig(contextlib.ExitStack):
@@ -39,7 +40,8 @@ class Rig(contextlib.ExitStack):
         super().__init__()
         self.namespace = claim_namespace("rig")
         self.domain = _FIRST_DOMAIN + int(self.namespace.removeprefix("rig") or 1) % _DOMAINS
-        self.card, self._host = self.enter_context(VirtualSoundCard()), host
+        self.card = self.enter_context(VirtualSoundCard())
+        self._host = host
         self.environment = {**os.environ, **on_this_machine(), "ROS_DOMAIN_ID": str(self.domain)}
         # A latched emergency stop is kept there, and must not reach another rig.
         self.environment["ROS_HOME"] = self.enter_context(tempfile.TemporaryDirectory())
@@ -88,7 +90,8 @@ class Rig(contextlib.ExitStack):
         def said_s(text: str) -> float:
             return self.until(lambda: [at_s for at_s, line in self.lines if at_s > after_s and line == text])[0]
 
-        self.listening_s, self.connected_s = said_s(LISTENING), said_s(CONNECTED)
+        self.listening_s = said_s(LISTENING)
+        self.connected_s = said_s(CONNECTED)
         for supervisor in supervisors:
             self.nodes |= {child.cmdline()[3]: child for child in psutil.Process(supervisor.pid).children()}
         # The driver may find a node that needs none of its topics seconds later, and until then a command is lost.

@@ -19,13 +19,17 @@ from soundrobot.datasets.noise import noise_files
 from soundrobot.scoring.figures import Figure
 
 _WORDS = ("house", "marvin", "bird", "stop", "come", "tree", "dog", "stop")
-_PAUSE_S, _LONGEST_NOISE_S = 1.5, 6.0
+_PAUSE_S = 1.5
+_LONGEST_NOISE_S = 6.0
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    minutes, sounds = run.count or 60, _sounds(run)
+    minutes = run.count or 60
+    sounds = _sounds(run)
     with Rig(run.settings) as rig:
-        supervisor, began_s, memory_b = rig.launch(), time.monotonic(), []
+        supervisor = rig.launch()
+        began_s = time.monotonic()
+        memory_b = []
         for minute in progress(range(minutes), "Running"):
             while time.monotonic() - began_s < 60 * (minute + 1):
                 rig.card.play(next(sounds))

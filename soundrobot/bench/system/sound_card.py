@@ -21,7 +21,8 @@ class VirtualSoundCard:
     def __init__(self, *, hiss: bool = True) -> None:
         if not shutil.which("pulseaudio"):
             raise SoundrobotError("This needs a virtual sound card: `sudo apt install pulseaudio libasound2-plugins`.")
-        self._folder, self._hisses = tempfile.TemporaryDirectory(), hiss
+        self._folder = tempfile.TemporaryDirectory()
+        self._hisses = hiss
         self._home = home = Path(self._folder.name)
         (home / ".asoundrc").write_text("pcm.!default { type pulse }")
         self.environment = dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR"), str(home))

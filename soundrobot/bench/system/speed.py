@@ -43,11 +43,9 @@ def measure(run: Run) -> Iterator[Figure]:
 
 
 def _starts(folder: Path, speech: Array) -> Iterator[Figure]:
-    word, clip, bag = (
-        read_mono(paths.find("house", "word", "resource/sounds", ".flac")),
-        folder / "a.wav",
-        folder / "bag",
-    )
+    word = read_mono(paths.find("house", "word", "resource/sounds", ".flac"))
+    clip = folder / "a.wav"
+    bag = folder / "bag"
     soundfile.write(clip, np.pad(word, (0, SAMPLE_RATE))[:SAMPLE_RATE], SAMPLE_RATE)
     cost_of(*SOUNDROBOT, "audio", "import", _write(folder / "bag.wav", speech, 10), bag, "--array=stereo")
     commands: dict[str, tuple[object, ...]] = {
@@ -73,7 +71,9 @@ def _lengths(path: Path, speech: Array, seconds: int, array: str, rate_hz: int) 
 
 
 def _vocabularies(folder: Path, speech: Array, seconds: int) -> Iterator[Figure]:
-    path, vocabulary, costs_s = _write(folder / "talk.wav", speech, seconds), folder / "numbers.yaml", []
+    path = _write(folder / "talk.wav", speech, seconds)
+    vocabulary = folder / "numbers.yaml"
+    costs_s = []
     for size in (4, 100):
         vocabulary.write_text(json.dumps({"sounds": {number: {"words": str(number)} for number in range(size)}}))
         costs_s.append(cost_of(*SOUNDROBOT, "listen", path, "--vocabulary", vocabulary).cpu_s)
@@ -90,7 +90,8 @@ def _write(path: Path, speech: Array, seconds: int, array: str = "stereo", rate_
     """A second at a time, because Linux counts this process's peak memory in that of each child."""
     early = np.rint(load_array(array).positions_m @ unit_vectors(np.radians([40]))[0] * SAMPLE_RATE / SOUND_SPEED_M_S)
     places = np.arange(SAMPLE_RATE)[:, None] + early.astype(int)
-    resampler, rng = soxr.ResampleStream(SAMPLE_RATE, rate_hz, len(early)), np.random.default_rng(0)
+    resampler = soxr.ResampleStream(SAMPLE_RATE, rate_hz, len(early))
+    rng = np.random.default_rng(0)
     with soundfile.SoundFile(path, "w", rate_hz, len(early), "PCM_16") as file:
         for second in progress(range(seconds), "Writing audio"):
             heard = speech[(places + second * SAMPLE_RATE) % len(speech)]

@@ -16,7 +16,8 @@ from soundrobot.sim.worlds.stage import Stage
 
 ARM_CAMERA_PIXELS = (80, 80)
 _MODEL = "kuka_iiwa/kuka_with_gripper2.sdf"
-_FLANGE, _FLANGE_HEIGHT_M = 6, 0.33  # The fingers then clear the blocks.
+_FLANGE = 6
+_FLANGE_HEIGHT_M = 0.33  # The fingers then clear the blocks.
 _JOINTS = tuple(range(_FLANGE + 1))
 _ELBOW_UP_RAD = (0.0, 0.6, 0.0, -1.4, 0.0, 1.1, 0.0)
 _DOWNWARD = (0.0, 1.0, 0.0, 0.0)
@@ -45,13 +46,15 @@ class ArmWorld(Stage):
         """Loading the arm takes longer than an episode, so only the blocks are moved."""
         if self._robot is None:
             super().reset(layout, looks)
-        self.layout, self.ticks = layout, 0
+        self.layout = layout
+        self.ticks = 0
         self._scenery.move(layout.things)
         self.place(layout.tip or Pose())
 
     def _add_robot(self) -> None:
         client = self._bullet
-        self._robot, self.pose = bullet.load_bundled(client, _MODEL), Pose()
+        self._robot = bullet.load_bundled(client, _MODEL)
+        self.pose = Pose()
         centre_of_mass = client.getDynamicsInfo(self._robot, -1)[3]
         client.resetBasePositionAndOrientation(self._robot, centre_of_mass, [0, 0, 0, 1])
         for link in range(-1, client.getNumJoints(self._robot)):
@@ -67,7 +70,8 @@ class ArmWorld(Stage):
                 self._bullet.resetJointState(self._robot, joint, angle_rad)
             angles_rad = self._angles_for(tip)
         self.drive(tip)
-        self.tip, self._speed_m_s = self._measured_tip(), 0.0
+        self.tip = self._measured_tip()
+        self._speed_m_s = 0.0
 
     def drive(self, output: Pose) -> None:
         self._bullet.setJointMotorControlArray(
@@ -81,7 +85,8 @@ class ArmWorld(Stage):
 
     def tick(self) -> None:
         super().tick()
-        before, self.tip = self.tip, self._measured_tip()
+        before = self.tip
+        self.tip = self._measured_tip()
         self._speed_m_s = before.step_to(self.tip).range_m / self.tick_s
 
     def odometry(self) -> Odometry:

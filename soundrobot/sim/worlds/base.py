@@ -18,9 +18,11 @@ CAMERA_PIXELS = (192, 144)
 LIDAR_ANGLES_RAD = np.radians(np.arange(360.0))
 LIDAR_RANGE_M = 3.5
 TICKS_A_SCAN = 4
-_WHEELS, _CASTER = (0, 1), 2
+_WHEELS = (0, 1)
+_CASTER = 2
 _WHEEL_TORQUE_N_M = 0.12
-_RAY_M, _SIGHT_LINE_HEIGHT_M = 10.0, 0.05
+_RAY_M = 10.0
+_SIGHT_LINE_HEIGHT_M = 0.05
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,8 @@ class World(Stage):
         self._bullet.resetBasePositionAndOrientation(
             self._robot, [centre.x_m, centre.y_m, self._centre_of_mass[2]], turned
         )
-        self.pose, self.velocity = pose, STILL
+        self.pose = pose
+        self.velocity = STILL
         self._odometry = Pose()
 
     def drive(self, output: Velocity) -> None:
@@ -84,7 +87,8 @@ class World(Stage):
         step = self.pose.step_to(
             Pose(x_m, y_m, client.getEulerFromQuaternion(turned)[2]).then(Pose(-self._centre_of_mass[0]))
         )
-        self.pose, self.velocity = self.pose.then(step), Velocity(step.x_m / TICK_S, step.yaw_rad / TICK_S)
+        self.pose = self.pose.then(step)
+        self.velocity = Velocity(step.x_m / TICK_S, step.yaw_rad / TICK_S)
         # The real odometry takes distance from the wheels, which slip, and yaw from the gyroscope.
         counted = 1 / (1 - self.looks.wheel_slip)
         self._odometry = self._odometry.then(Pose(step.x_m * counted, step.y_m * counted, step.yaw_rad))
@@ -110,7 +114,8 @@ class World(Stage):
         return Scan(LIDAR_ANGLES_RAD[ranges_m > 0], ranges_m[ranges_m > 0], LIDAR_RANGE_M)
 
     def camera(self) -> Array:
-        lens, pitch = self._camera_pose(), self.looks.camera_pitch_rad
+        lens = self._camera_pose()
+        pitch = self.looks.camera_pitch_rad
         eye = np.array([lens.x_m, lens.y_m, self.body.camera.height_m + self.looks.camera_raised_m])
         ahead = np.array([math.cos(lens.yaw_rad), math.sin(lens.yaw_rad), math.tan(pitch)])
         return self.picture(eye, eye + ahead, self.body.camera.height_deg, CAMERA_PIXELS)

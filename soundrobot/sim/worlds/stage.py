@@ -28,7 +28,8 @@ class Stage(ABC):
 
     def __init__(self, body: Body, layout: Layout, looks: Looks, window: bool = False) -> None:
         self.body = body
-        self._bullet, self._open = bullet.connect(window), True
+        self._bullet = bullet.connect(window)
+        self._open = True
         self._bullet.configureDebugVisualizer(self._bullet.COV_ENABLE_GUI, 0)
         self._bullet.resetDebugVisualizerCamera(layout.room_m[0], 0, -55, [0, -0.15, 0])
         self.reset(layout, looks)
@@ -46,7 +47,8 @@ class Stage(ABC):
         client.resetSimulation()
         client.setGravity(0, 0, -9.81)
         client.setPhysicsEngineParameter(fixedTimeStep=self.tick_s, numSubSteps=_SUBSTEPS, numSolverIterations=20)
-        self.layout, self.looks = layout, looks
+        self.layout = layout
+        self.looks = looks
         self._scenery = Scenery(client, layout, looks)
         self.ticks = self.collisions = 0
         self._add_robot()
@@ -80,7 +82,8 @@ class Stage(ABC):
         raise NotImplementedError("This world's robot has no camera.")
 
     def _load_urdf(self, fixed: bool = False) -> int:
-        path, flags = paths.shipped_root() / "urdf" / self.urdf, self._bullet.URDF_USE_INERTIA_FROM_FILE
+        path = paths.shipped_root() / "urdf" / self.urdf
+        flags = self._bullet.URDF_USE_INERTIA_FROM_FILE
         return int(self._bullet.loadURDF(str(path), useFixedBase=fixed, flags=flags))
 
     @abstractmethod

@@ -22,8 +22,10 @@ _FOR_THE_TURTLEBOT = {"no L_o": {"losses": {"objects": 0}}, "no L_t": {"losses":
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    name, recipe = run.sounds or "digits", recipe_for(run, "ablation")
-    sounds, works = load_command_set(name, run.data), {}
+    name = run.sounds or "digits"
+    recipe = recipe_for(run, "ablation")
+    sounds = load_command_set(name, run.data)
+    works = {}
     calls = unheard_calls(run, sounds)
     for variant, changes in (_FOR_BOTH | ({} if is_kuka(run) else _FOR_THE_TURTLEBOT)).items():
         folders = {fold: folder_for(run, recipe) / f"{variant.replace(' ', '-')}-{fold}" for fold in sounds.folds}
@@ -37,7 +39,8 @@ def measure(run: Run) -> Iterator[Figure]:
 def _random_walks(run: Run) -> Iterator[bool]:
     with gymnasium.make(f"soundrobot.sim.environment:soundrobot/{'Kuka' if is_kuka(run) else 'TurtleBot'}-v0") as env:
         for number in progress(range(run.count or EPISODES), "Walking at random"):
-            rng, over = run.rng(number), False
+            rng = run.rng(number)
+            over = False
             env.reset(seed=int(rng.integers(2**31)))
             while not over:
                 *_, over, info = env.step(rng.uniform(-1, 1, 2))

@@ -12,7 +12,8 @@ from soundrobot.scoring.figures import Figure, rate
 
 def measure(run: Run) -> Iterator[Figure]:
     model = run.settings.model
-    interpreter, sounds = concept_model(model), load_command_set(run.sounds or "things", run.data)
+    interpreter = concept_model(model)
+    sounds = load_command_set(run.sounds or "things", run.data)
     if interpreter.names != tuple(sounds.targets) or interpreter.fold not in sounds.folds:
         raise SoundrobotError(f"'{model}' learnt {', '.join(interpreter.names)}. Give that set with --sounds.")
     calls = unheard_calls(run, sounds.only(interpreter.fold))

@@ -26,7 +26,8 @@ def named_right(run: Run, sounds: CommandSet, calls: list[Recording], work: Path
 
 
 def _taught(run: Run, sounds: CommandSet, fold: int, path: Path) -> Recognizer:
-    training, entries = run.some(sounds.training(fold), None), {}
+    training = run.some(sounds.training(fold), None)
+    entries = {}
     for name, target in sounds.targets.items():
         usable = (str(each.path.resolve()) for each in training if each.name == name and is_usable(each.path))
         given = (

@@ -12,6 +12,7 @@ from soundrobot.scoring.figures import Figure, rate
 
 def measure(run: Run) -> Iterator[Figure]:
     recipe = recipe_for(run, "ppo")
-    calls, work = unheard_calls(run, load_command_set("digits", run.data)), folder_for(run, recipe)
+    calls = unheard_calls(run, load_command_set("digits", run.data))
+    work = folder_for(run, recipe)
     yield rate("Success after PPO alone", from_concepts(run, calls, {1: trained(run, recipe, work)}))
     training_plots.draw_curves({recipe: work}, "ppo", ("reward", "at_goal"), work / "curves.png")

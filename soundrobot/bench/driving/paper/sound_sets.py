@@ -20,9 +20,11 @@ _FEWER_UPDATES = 500  # A third, as the paper's TurtleBot has for the same chang
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    names, recipe = (run.sounds,) if run.sounds else _SETS, recipe_for(run, "new-sounds")
+    names = (run.sounds,) if run.sounds else _SETS
+    recipe = recipe_for(run, "new-sounds")
     sets = {name: load_command_set(name, run.data) for name in names}
-    calls, folder = {name: unheard_calls(run, sounds) for name, sounds in sets.items()}, folder_for(run, recipe)
+    calls = {name: unheard_calls(run, sounds) for name, sounds in sets.items()}
+    folder = folder_for(run, recipe)
     with Course(run.settings) as course:
         reached = [course.attempt(run, number)[0] for number in progress(range(run.count or EPISODES), "Going")]
     yield rate("The shipped policy, given the right command", reached)
@@ -52,6 +54,7 @@ def measure(run: Run) -> Iterator[Figure]:
 
 def _adapted(run: Run, recipe: str, folder: Path, fold: int) -> Path:
     base = trained(run, recipe, folder / "things-1", 1, sounds="things").parent
-    inherit, imitation = ["vision", "controller", "sound", "lessons"], {"updates_a_round": _FEWER_UPDATES}
+    inherit = ["vision", "controller", "sound", "lessons"]
+    imitation = {"updates_a_round": _FEWER_UPDATES}
     work = folder / f"things-mix-{fold}"
     return trained(run, recipe, work, fold, sounds="mix", base=str(base), inherit=inherit, imitation=imitation)
