@@ -1,3 +1,4 @@
+import pkgutil
 import re
 import subprocess
 import sys
@@ -42,3 +43,20 @@ def test_every_link_leads_to_a_file_and_a_heading():
             if not target.exists() or (anchor and anchor not in anchors):
                 broken.append((page.name, name, anchor))
     assert broken == []
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("audio.arrays.load_array", "audio.files.file_blocks", "core.commands.Command", "core.errors.SoundrobotError"),
+        *("runtime.hearing.Hearing", "runtime.settings.StackSettings", "bench.driving.Course"),
+        *("sim.environment.Rewards", "sim.episodes.run_typed"),
+    ],
+)
+def test_each_python_name_that_a_release_documented_is_still_there(name):
+    assert callable(pkgutil.resolve_name(f"soundrobot.{name}"))
+
+
+def test_each_file_that_the_architecture_page_names_exists():
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8").partition("## Layers")[0]
+    assert [name for name in re.findall(r"`([\w/]+\.py)`", page) if not (ROOT / "soundrobot" / name).exists()] == []

@@ -194,7 +194,7 @@ def test_a_real_driver_on_this_machine_gets_nothing_and_the_docs_list_the_live_t
         live = {
             name.removeprefix(f"{namespace}/"): kinds[0].replace("/msg", "")
             for name, kinds in probe.get_topic_names_and_types()
-            if name.startswith(f"{namespace}/")
+            if name.startswith(f"{namespace}/") and "/_action/" not in name
         }
     documented = dict(
         re.findall(r"^\| `([\w/]+)` \| `(\w+/\w+)`", (DOCS / "topics.md").read_text(encoding="utf-8"), re.M)
