@@ -51,10 +51,18 @@ def _cosines(bands: int) -> Array:
 
 
 def log_mel(clip: Array, settings: LogMelSettings) -> Array:
-    """Whisper's spectrogram, as (bands, frames), but relative to the clip's peak so that level does not matter.
+    """Whisper's spectrogram, as (bands, frames), but relative to the clip's peak so that level does not matter."""
+    return under_peak(mel_power(clip, settings), settings)
 
-    Channels add in power. Adding their samples would cancel some frequencies.
-    """
+
+def under_peak(power: Array, settings: LogMelSettings) -> Array:
+    bels = np.log10(power + 1e-20)
+    scaled: Array = (np.maximum(bels - bels.max(), -settings.range_db / 10) + 5) / (DB_A_UNIT / 10)
+    return scaled.astype(np.float32)
+
+
+def mel_power(clip: Array, settings: LogMelSettings) -> Array:
+    """Channels add in power. Adding their samples would cancel some frequencies."""
     window, weights = _analysis(settings.bands, settings.window_samples)
     # Interleaved channels, or all their spectra at once, would take three times as long.
     channels = np.pad(np.ascontiguousarray(clip.reshape(len(clip), -1).T), [(0, 0), (len(window) // 2,) * 2], "reflect")
@@ -63,9 +71,8 @@ def log_mel(clip: Array, settings: LogMelSettings) -> Array:
     for channel in frames:
         spectra = np.fft.rfft(channel * window)
         power += (spectra.real**2 + spectra.imag**2).astype(np.float32, copy=False)
-    bels = np.log10(weights @ power.T + 1e-20)
-    scaled: Array = (np.maximum(bels - bels.max(), -settings.range_db / 10) + 5) / (DB_A_UNIT / 10)
-    return scaled.astype(np.float32)
+    in_bands: Array = weights @ power.T
+    return in_bands
 
 
 @cache

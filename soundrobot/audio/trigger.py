@@ -54,6 +54,7 @@ class Trigger:
         self._frames: list[tuple[float, float]] = []  # The open sound's times and levels
         self._peak_db = self._echo_db = self._held_s = self._loud_s = self._cut_s = self._dropped_s = -math.inf
         self._ended_s = -math.inf
+        self.lost_s = -math.inf  # When audio was last lost
         self.zero_chunks = 0
         self.level_db = -math.inf
 
@@ -105,7 +106,10 @@ class Trigger:
         return [interval for chunk, power in held for interval in self._follow(chunk, power)]
 
     def _follow(self, chunk: Chunk, power: Array) -> list[Interval]:
-        ended = self._cut(chunk.start_s) if chunk.follows_gap or self._dropped_out(chunk) else []
+        ended = []
+        if chunk.follows_gap or self._dropped_out(chunk):
+            self.lost_s = chunk.start_s
+            ended = self._cut(chunk.start_s)
         # A band that the background leaves empty must not make a whisper of a sound look loud.
         floor = self._floor.power + 0.01 * self._floor.power.mean()
         frame_s = CHUNK_S / len(power)

@@ -15,7 +15,7 @@ from soundrobot.core.records import Sound, TaskResult
 from soundrobot.core.types import Array
 from soundrobot.graph import topics
 from soundrobot.graph.run_info import RunInfo, encoder_id
-from soundrobot.recognition.vocabulary import KnownSound, plain
+from soundrobot.recognition.known_sounds import Vocabulary, plain
 from soundrobot.runtime.hearing import Hearing
 from soundrobot.runtime.settings import StackSettings
 from soundrobot.scoring.labels import Truth
@@ -111,10 +111,13 @@ def _moments(labels: list[Truth] | None, decided_s: dict[Sound, float], commands
     return [moment(*pair) for pair in pair_up(labels or [], list(decided_s), agreement)]
 
 
-def _commands(sounds: list[KnownSound]) -> _Commands:
+def _commands(sounds: Vocabulary) -> _Commands:
     """A label may be a sound's name, its words or its command."""
-    commands = {plain(str(known.command)): known.command for known in sounds if known.command}
-    return {**commands, **{plain(name): known.command for known in sounds for name in (*known.phrases, known.label)}}
+    commands = {plain(str(known.usual_command)): known.usual_command for known in sounds if known.usual_command}
+    return {
+        **commands,
+        **{plain(name): known.usual_command for known in sounds for name in (*known.phrases, known.label)},
+    }
 
 
 def _shifted(item: _Timed, origin_s: float) -> _Timed:

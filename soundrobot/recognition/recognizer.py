@@ -1,58 +1,38 @@
-"""Names an utterance, or rejects it."""
+"""A vocabulary with the models that hear it."""
 
-import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
-import numpy as np
 from pydantic import Field
 
-from soundrobot.core.commands import STOP
+from soundrobot.audio.streams import Stream
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.core.records import Concept
-from soundrobot.core.types import Array
+from soundrobot.recognition.known_sounds import KnownSound, Vocabulary, sound_name
 from soundrobot.recognition.learning import Learner
+from soundrobot.recognition.listener import Hypothesis
 from soundrobot.recognition.sounds.event_model import EventModel
-from soundrobot.recognition.sounds.likeness import SoundSpace, likeness
+from soundrobot.recognition.sounds.likeness import SoundSpace
 from soundrobot.recognition.sounds.marking import EventSettings
+from soundrobot.recognition.sounds.taught_sounds import TaughtSounds
 from soundrobot.recognition.speech.concepts import ConceptModel
-from soundrobot.recognition.speech.ctc import spot
-from soundrobot.recognition.speech.encoder import FRAME_S, Encoder, Encoding
-from soundrobot.recognition.speech.words import Words, WordSettings
+from soundrobot.recognition.speech.decoder import Decoder, DecoderSettings
+from soundrobot.recognition.speech.encoder import Encoder
 from soundrobot.recognition.taught import Learnt, Recorded
 from soundrobot.recognition.utterance import LONGEST_S, Utterance
-from soundrobot.recognition.vocabulary import KnownSound, sound_name
-
-_LIKENESS_SCALE = 0.04
-_IN_A_SENTENCE_S, _CLEAR_SCORE = 0.3, 0.5
-_HISSY_DB, _HISSES = -46.0, "sʃf"
 
 
-class RecognizerSettings(WordSettings):
+class RecognizerSettings(DecoderSettings):
     encoder: str = "encoder"
-    accept_score: float = Field(default=0.5, gt=0, lt=1, description="The least score that names a sound")
+    pause_s: float = Field(
+        default=0.46, ge=0.3, le=2, description="An utterance ends when no phoneme has come for this long"
+    )
     spot_stop_score: float = Field(default=0.1, gt=0, le=1, description="The least score for `stop` inside other sound")
-    hissy_stop_score: float = Field(default=0.005, gt=0, le=1, description="The same, where noise would hide its `s`")
     wake_s: float = Field(default=6.0, gt=0, le=600, description="How long after the wake word a command may start")
+    wake_to_move: bool | None = Field(
+        default=None,
+        description="Motion waits for the wake word, even if the vocabulary names none. A real base sets it.",
+    )
     events: EventSettings = EventSettings()
-
-
-@dataclass(frozen=True)
-class Match:
-    sound: KnownSound | None
-    score: float
-    nearest: tuple[tuple[str, float], ...]
-    spoken: bool = True
-    woken: bool = False  # The wake word was said in the same breath.
-    concept: Concept | None = None
-
-
-@dataclass(frozen=True)
-class Spotted:
-    sound: KnownSound
-    score: float
-    start_s: float
-    end_s: float
 
 
 class Models:
@@ -84,90 +64,54 @@ class Models:
 
 
 class Recognizer:
-    """Holds no state, so many streams can share one."""
+    """Holds no stream's state, so many can share one."""
 
     def __init__(
         self,
-        vocabulary: list[KnownSound],
+        vocabulary: Vocabulary,
         settings: RecognizerSettings,
         models: Models | None = None,
         concepts: ConceptModel | None = None,
     ) -> None:
-        vocabulary, self._concepts = concepts.completed(vocabulary) if concepts else vocabulary, concepts
-        self.vocabulary, self.settings, self.models = vocabulary, settings, models or Models(settings)
-        learnt = {number: self.models.learnt(each.recorded) for number, each in enumerate(vocabulary) if each.recorded}
-        self.words = Words(vocabulary, learnt, self.models.encoder, settings)
-        self._stops, self._is_stop = self.words.stops, np.array([sound.command == STOP for sound in vocabulary])
-        self._unspoken = {
-            number: (each.examples, each.threshold) for number, each in learnt.items() if not each.pronunciations
-        }
+        self.vocabulary = concepts.completed(vocabulary) if concepts else vocabulary
+        self.settings = settings
+        self.models = models or Models(settings)
+        self._concepts = concepts
+        learnt = [(sound, self.models.learnt(sound.recorded)) for sound in self.vocabulary if sound.recorded]
+        self.decoder = Decoder(
+            self.vocabulary, {sound.label: each for sound, each in learnt}, self.models.encoder, settings
+        )
+        unspoken = [(sound, each) for sound, each in learnt if not each.pronunciations]
+        self.taught_sounds = TaughtSounds(unspoken, lambda: self.models.sound_space, settings.accept_score)
         self.everyday = self._everyday_sounds()
 
-    def match(self, utterance: Utterance) -> Match:
-        """The score is that of the vocabulary's best sound, even when it is rejected."""
-        spoken, woken, stop = np.zeros(len(self.vocabulary)), False, None
-        if utterance.duration_s <= LONGEST_S:
+    def match(self, utterance: Utterance) -> Hypothesis:
+        """What one clip is, as speech or as a taught sound."""
+        options = [self.taught_sounds.match(utterance)] if len(self.taught_sounds) else []
+        if utterance.duration_s <= LONGEST_S or not options:
             encoding = self.models.encoder.encode(utterance.clip)
-            spoken, pronunciation = self.words.scores(encoding)
-            woken, stop = pronunciation.woken, self._spot_stop(encoding)
-        if stop:
-            return Match(stop.sound, stop.score, ((stop.sound.label, 1.0),))
-        scores = np.maximum(spoken, self._unspoken_scores(utterance))
-        # Where `stop` fits well enough, nothing else is preferred.
-        preference = scores + self._is_stop * (scores >= self.settings.accept_score)
-        best, *_ = ranked = np.argsort(-preference, kind="stable")[:3]
-        nearest = tuple(
-            (self.vocabulary[number].label, round(float(scores[number]), 4)) for number in ranked if scores[number]
-        )
-        sound = self.vocabulary[best] if scores[best] >= self.settings.accept_score else None
-        is_spoken = bool(scores[best] == spoken[best])
-        return self._interpreted(Match(sound, float(scores[best]), nearest, is_spoken, woken and is_spoken), utterance)
+            options.append(self.decoder.decode(encoding.frames, encoding.embedding))
+        return max(options, key=lambda heard: heard.score)
 
-    def spot_stop(self, clip: Array, began_s: float) -> Spotted | None:
-        """Looks for `stop` anywhere in the clip, whose sound began at `began_s`. Times are from the clip's start."""
-        return self._spot_stop(self.models.encoder.encode(clip), began_s + _IN_A_SENTENCE_S)
-
-    def _interpreted(self, match: Match, utterance: Utterance) -> Match:
+    def with_concept(self, heard: Hypothesis, stream: Stream) -> Hypothesis:
         """The policy's own interpreter cannot refuse a sound, so the two must agree. Only its concept steers."""
-        if not (self._concepts and match.sound and self._concepts.knows(match.sound)):
-            return match
-        heard = self._concepts.interpret(utterance.clip)
-        if heard.command not in (None, match.sound.command):
-            return replace(match, sound=None)
-        return replace(match, concept=heard.concept)
-
-    def _spot_stop(self, encoding: Encoding, sentence_s: float = math.inf) -> Spotted | None:
-        """Motors hide the `s`, and what is left sounds like "dog" or "up". So over motors, a hint of it is enough.
-
-        The word before can hide it too, so from `sentence_s` on, a clear "top" counts.
-        """
-        hissy = encoding.hiss_db > _HISSY_DB
-        least = min(self.settings.spot_stop_score, self.settings.hissy_stop_score if hissy else 1.0)
-        for phonemes, sound in self._stops.items():
-            for cut in range(1 + (phonemes[0] in _HISSES and len(phonemes) > 3)):
-                score, first, last = spot(encoding.frames, phonemes[cut:])
-                if score >= least and (hissy or not cut or (score >= _CLEAR_SCORE and first * FRAME_S > sentence_s)):
-                    return Spotted(sound, score, first * FRAME_S, (last + 1) * FRAME_S)
-        return None
-
-    def _unspoken_scores(self, utterance: Utterance) -> Array:
-        """Unless it is `stop`, a sound with a low threshold must not take what is more like another."""
-        scores = np.zeros(len(self.vocabulary))
-        if self._unspoken:
-            vector = self.models.sound_space.vector(utterance)
-            alike, thresholds = np.array([(likeness(vector, each), least) for each, least in self._unspoken.values()]).T
-            raised = np.maximum(thresholds, thresholds[alike.argmax()]) + (alike.max() - alike)
-            thresholds = np.where(self._is_stop[list(self._unspoken)], thresholds, raised)
-            scores[list(self._unspoken)] = 1 / (1 + np.exp((thresholds - alike) / _LIKENESS_SCALE))
-        return scores
+        meaning = heard.meaning
+        if not (self._concepts and meaning and len(meaning.steps) == 1 and self._concepts.knows(meaning.sound)):
+            return heard
+        if heard.spoken and heard.text not in (*meaning.sound.phrases, meaning.sound.label):
+            return heard  # It was trained on the word alone.
+        interpreted = self._concepts.interpret(Utterance.cut(stream.between, heard.start_s, heard.end_s).clip)
+        if interpreted.command not in (None, meaning.sound.command):
+            return replace(heard, meaning=None, reason=f"the policy's interpreter took it for `{interpreted.command}`")
+        return replace(heard, concept=interpreted.concept)
 
     def _everyday_sounds(self) -> dict[str, KnownSound]:
         """Every sound that the event model can name, with the vocabulary's command for it."""
         labels = self.models.events.labels if self.models.events else ()
-        sounds = {label: KnownSound(label, (), None) for label in labels}
+        sounds = {label: KnownSound(label) for label in labels}
         by_plain_name = {sound_name(label): label for label in labels}
         for sound in self.vocabulary:
-            if not (sound.phrases or sound.recordings):
+            if not (sound.is_typed or sound.recordings):
                 if (label := by_plain_name.get(sound_name(sound.label))) is None:
                     raise SoundrobotError(
                         f"'{sound.label}' has no words and no recordings. Write `words: [{sound.label}]`, or name "

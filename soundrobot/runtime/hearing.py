@@ -4,7 +4,9 @@ import math
 from collections.abc import Iterable, Iterator
 
 from soundrobot.audio.arrays import MicrophoneArray
-from soundrobot.audio.framing import CHUNK_SAMPLES
+from soundrobot.audio.framing import CHUNK_SAMPLES, Framer
+from soundrobot.audio.mixture import Mixture
+from soundrobot.audio.trigger import Trigger
 from soundrobot.core.records import AudioBlock, Odometry, Sound
 from soundrobot.localization.bearing_queue import BearingQueue
 from soundrobot.localization.inference import Prior
@@ -38,7 +40,9 @@ class Hearing:
 
     def reset(self) -> None:
         """Forgets all that was heard, for a new stream."""
-        self.interpreter = Interpreter(self.recognizer, self._settings.trigger)
+        self.framer = Framer.for_levels(self._array)
+        self._mixture = Mixture(self.framer.frequencies_hz)
+        self.interpreter = Interpreter(self.recognizer, Trigger(self._settings.trigger, self.framer.frequencies_hz))
         self.localizer = Localizer(self._array, self._settings.localizer) if self._array else None
         self._bearing_queue = BearingQueue()
         self.heard_until_s = 0.0
@@ -53,7 +57,7 @@ class Hearing:
         for part in block.split(20 * CHUNK_SAMPLES):
             if self.localizer:
                 self.localizer.on_audio(part)
-            sounds += self._placed(self.interpreter.update(part), part.end_s)
+            sounds += self._placed(self._interpreted(part), part.end_s)
         return sounds
 
     def flush(self) -> list[Sound]:
@@ -71,6 +75,15 @@ class Hearing:
             elif self.localizer:
                 self.localizer.set_prior(item)
         yield from self.flush()
+
+    def _interpreted(self, block: AudioBlock) -> list[Sound]:
+        sounds = []
+        for chunk in self.framer.push(block):
+            if chunk.follows_gap:
+                self._mixture = Mixture(self.framer.frequencies_hz)
+            self._mixture.add(chunk)
+            sounds += self.interpreter.update(chunk, [self._mixture])
+        return sounds
 
     def _placed(self, sounds: list[Sound], now_s: float) -> list[Sound]:
         for sound in sounds:

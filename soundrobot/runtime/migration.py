@@ -17,6 +17,7 @@ RENAMED: dict[str, str | None] = {
     "motors.scan_timeout_s": "timeouts.scan_s",
     "motors.watchdog_timeout_s": "timeouts.watchdog_s",
     "motors.goal_timeout_s": "timeouts.goal_s",
+    "recognizer.hissy_stop_score": None,
 }
 
 

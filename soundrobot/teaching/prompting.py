@@ -15,7 +15,8 @@ from soundrobot.audio.trigger import PRIMING_S, Trigger, TriggerSettings
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.outputs import write_whole
 from soundrobot.core.types import SAMPLE_RATE, Array
-from soundrobot.recognition.vocabulary import parse_sounds, read_written, recording_places
+from soundrobot.recognition.known_sounds import parse_vocabulary
+from soundrobot.recognition.vocabulary import read_written, recording_places
 from soundrobot.runtime.settings import StackSettings
 from soundrobot.teaching.recordings import check_recording
 
@@ -41,7 +42,7 @@ def record_examples(vocabulary: str, label: str, count: int, settings: StackSett
 
 def _folder_of(vocabulary: str, label: str) -> Path:
     values, source = read_written(vocabulary)
-    sounds = parse_sounds(values, source)
+    sounds = parse_vocabulary(values, source)
     sound = next((each for each in sounds if each.label.lower() == label.lower()), None)
     places = recording_places(sound, Path(source)) if sound else []
     folder = next((place for place in places if place.is_dir() or not place.suffix), None)

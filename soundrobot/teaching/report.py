@@ -11,10 +11,7 @@ _SOURCES = {
     "sound": "a recorded sound",
     "everyday": "an everyday sound",
 }
-_WHY_UNTRIED = {
-    "words": "not tried: `sudo apt install flite` gives it voices to try",
-    "everyday": "known already",
-}
+_NO_VOICES = "not tried: `sudo apt install flite` gives it voices to try"
 _WEAK_SHARE = 0.75
 
 
@@ -22,6 +19,7 @@ def describe_lesson(lesson: Lesson) -> Iterator[str]:
     width = max(len(each.label) for each in lesson.forecasts)
     for each in lesson.forecasts:
         yield f"{each.label:{width}}  {_SOURCES[each.heard_as]:17}  {_outlook(each)}"
+        yield from _caveats(each)
     for pair in dict.fromkeys(
         tuple(sorted((each.label, other))) for each in lesson.forecasts for other in each.too_like
     ):
@@ -32,13 +30,26 @@ def describe_lesson(lesson: Lesson) -> Iterator[str]:
 
 
 def _outlook(forecast: Forecast) -> str:
-    if not forecast.tried:
-        return _WHY_UNTRIED.get(forecast.heard_as, "not tried: one recording leaves none to hold back")
-    text = f"{forecast.right} of {forecast.tried} held-back examples recognized"
-    if forecast.missed:
-        text += f"; missed {', '.join(forecast.missed)}"
+    held_back = forecast.tried - forecast.synthetic
+    parts = []
+    if held_back:
+        missed = f"; missed {', '.join(forecast.missed)}" if forecast.missed else ""
+        parts.append(f"{forecast.right - forecast.synthetic_right} of {held_back} held-back takes recognized{missed}")
+    elif forecast.takes:
+        parts.append("its one take is not tried, as that leaves none to hold back. Add more")
+    if forecast.synthetic:
+        parts.append(f"{forecast.synthetic_right} of {forecast.synthetic} synthetic tries recognized")
+    if forecast.mispronounced:
+        parts.append(f"'{forecast.mispronounced[0]}' is not tried, as the synthesizer pronounces it otherwise")
+    if not parts:
+        return "known already" if forecast.heard_as == "everyday" else _NO_VOICES
     if forecast.right < _WEAK_SHARE * forecast.tried:
-        text += ". Weak: " + (
-            "try a longer phrase, or add recordings" if forecast.heard_as == "words" else "add recordings"
-        )
-    return text
+        parts.append("weak: " + ("try a longer phrase, or add takes" if forecast.heard_as == "words" else "add takes"))
+    return "; ".join(parts)
+
+
+def _caveats(forecast: Forecast) -> Iterator[str]:
+    for word, ipa in forecast.guessed.items():
+        yield f"  It listens for /{ipa}/, as worked out from {word if ' ' in word else repr(word)}."
+    for name in forecast.in_pieces:
+        yield f"  {name} has a pause in it, and each piece counts by itself. If it is one phrase, record it again."

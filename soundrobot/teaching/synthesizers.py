@@ -1,4 +1,4 @@
-"""Optional programs that help with typed words."""
+"""Optional programs that spell and speak typed words."""
 
 import itertools
 import shutil
@@ -9,7 +9,10 @@ from pathlib import Path
 
 from soundrobot.audio.files import read_mono
 from soundrobot.core.types import Array
-from soundrobot.recognition.speech.phonemes import from_ipa
+from soundrobot.recognition.speech.phonemes import from_arpabet, from_ipa
+
+# Flite's voices, which training never uses: each at three pitches, and then at three speeds
+MANNERS = tuple(itertools.product((1.0, 0.85, 1.25), (1.0, 0.85, 1.2), ("slt", "rms", "awb", "kal16")))
 
 
 def spell(word: str) -> str:
@@ -26,12 +29,19 @@ def can_speak() -> bool:
     return shutil.which("flite") is not None
 
 
-def spoken(phrase: str) -> Iterator[Array]:
-    """By Flite, which training never uses: four voices, at three pitches and then three speeds."""
+def phonemes_spoken(text: str) -> str:
+    """What Flite says for it, which may not be what the lexicon expects."""
+    said = subprocess.run(["flite", "-ps", "-t", f"{text} ", "-o", "none"], capture_output=True, check=True)
+    return from_arpabet(said.stdout.decode().split())
+
+
+def speak(text: str, manner: tuple[float, float, str] = MANNERS[0]) -> Array:
+    stretch, shift, voice = manner
+    options = ["-voice", voice, "--setf", f"duration_stretch={stretch}", "--setf", f"f0_shift={shift}"]
     with tempfile.NamedTemporaryFile(suffix=".wav") as file:
-        for stretch, shift, voice in itertools.product(
-            (1.0, 0.85, 1.25), (1.0, 0.85, 1.2), ("slt", "rms", "awb", "kal16")
-        ):
-            manner = ["-voice", voice, "--setf", f"duration_stretch={stretch}", "--setf", f"f0_shift={shift}"]
-            subprocess.run(["flite", *manner, "-t", f"{phrase} ", "-o", file.name], check=True)
-            yield read_mono(Path(file.name))
+        subprocess.run(["flite", *options, "-t", f"{text} ", "-o", file.name], check=True)
+        return read_mono(Path(file.name))
+
+
+def spoken(text: str) -> Iterator[Array]:
+    return (speak(text, manner) for manner in MANNERS)

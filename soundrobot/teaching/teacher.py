@@ -9,18 +9,17 @@ from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.outputs import write_whole
 from soundrobot.core.progress import progress
 from soundrobot.graph.processes.checks import check_writable
+from soundrobot.recognition.known_sounds import KnownSound, Vocabulary, parse_vocabulary, plain
 from soundrobot.recognition.recognizer import Models, Recognizer, RecognizerSettings
-from soundrobot.recognition.speech.encoder import Encoder, words_in
+from soundrobot.recognition.speech.encoder import Encoder
+from soundrobot.recognition.speech.grammar.grammar import Grammar
 from soundrobot.recognition.taught import SUFFIX, Recorded, StoredUtterance, Taught
 from soundrobot.recognition.vocabulary import (
-    KnownSound,
     fingerprints,
-    parse_sounds,
-    plain,
     read_written,
     recording_files,
     recording_places,
-    taught_sounds,
+    taught_vocabulary,
 )
 from soundrobot.teaching.forecast import Forecast, forecast
 from soundrobot.teaching.recordings import read_utterances
@@ -43,7 +42,7 @@ def teach(name: str | Path, settings: RecognizerSettings, forget: Collection[str
         # It cannot be read here, but may be the only copy of some takes.
         write_whole(path.with_suffix(f"{SUFFIX}.unreadable"), path.read_bytes())
     taught.write(path)
-    counts = {sound.label: len(_takes_with_no_file(sound, path)) for sound in taught_sounds(taught, path)}
+    counts = {sound.label: len(_takes_with_no_file(sound, path)) for sound in taught_vocabulary(taught, path)}
     return Lesson(path, forecasts, {label: count for label, count in counts.items() if count})
 
 
@@ -58,23 +57,23 @@ def learn_vocabulary(
     path = None if source.parent == paths.shipped_root() / "config" / "vocabularies" else source.with_suffix(SUFFIX)
     if path:
         check_writable(path)
-    sounds = parse_sounds(values, source)
-    with_recordings = [sound for sound in sounds if sound.recordings]
+    vocabulary = parse_vocabulary(values, source)
+    with_recordings = [sound for sound in vocabulary if sound.recordings]
     kept = _takes_to_keep(with_recordings, source.with_suffix(SUFFIX), forget)
     models = Models(settings)
     taught = Taught(
         vocabulary=values,
-        spellings=_spellings(sounds, models.encoder),
+        spellings=_spellings(vocabulary, models.encoder),
         recorded={
             sound.label: _recorded(sound, source, kept.get(sound.label), models)
             for sound in progress(with_recordings, "Learning")
         },
     )
-    return Recognizer(taught_sounds(taught, source), settings, models), taught, path
+    return Recognizer(taught_vocabulary(taught, source), settings, models), taught, path
 
 
-def _spellings(sounds: list[KnownSound], encoder: Encoder) -> dict[str, str]:
-    words = {word for sound in sounds for phrase in sound.phrases for word in words_in(phrase)}
+def _spellings(vocabulary: Vocabulary, encoder: Encoder) -> dict[str, str]:
+    words = Grammar(vocabulary).typed_words
     return {word: phonemes for word in sorted(words - encoder.lexicon.keys()) if (phonemes := spell(word))}
 
 
@@ -128,6 +127,6 @@ def _takes_with_no_file(sound: KnownSound, path: Path) -> set[str]:
 
 def _earlier_sounds(path: Path) -> list[KnownSound]:
     try:
-        return taught_sounds(Taught.read(path), path)
+        return list(taught_vocabulary(Taught.read(path), path))
     except (FileNotFoundError, SoundrobotError):
         return []

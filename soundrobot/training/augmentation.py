@@ -2,9 +2,7 @@
 
 import numpy as np
 import scipy.fft
-import soxr
 
-from soundrobot.audio.features import LogMelSettings, log_mel
 from soundrobot.audio.levels import noise_at, rms
 from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
 
@@ -13,25 +11,10 @@ _ROOMS = 400
 
 class Augmenter:
     def __init__(self, noises: list[Array], speech: list[Array], rng: np.random.Generator) -> None:
-        self._noises, self._speech, self._rng = noises, speech, rng
+        self._noises = noises
+        self._speech = speech
+        self._rng = rng
         self._rooms = [self._room_response() for _ in range(_ROOMS)]
-
-    def features(
-        self, clip: Array, settings: LogMelSettings, frames: int, slowest: float, snr_db: tuple[float, float, float]
-    ) -> Array:
-        """Exactly `frames` frames that hold all of `clip`, said up to `slowest` times more slowly.
-
-        `snr_db` is the least, the most likely and the most.
-        """
-        rng, hop = self._rng, settings.hop_samples
-        voice = soxr.resample(clip, SAMPLE_RATE * np.exp(rng.uniform(-0.14, 0.14)), SAMPLE_RATE, "LQ")
-        length = max(int(frames * hop / rng.uniform(0.85, slowest)), len(voice) + 4 * hop)
-        before = int((length - len(voice)) * rng.uniform(0.15, 0.85))
-        heard = self.coloured(np.pad(voice, (before, length - len(voice) - before)), reverberant=rng.random() < 0.55)
-        heard += noise_at(self.noise(length), rng.triangular(*snr_db), rms(heard[before : before + len(voice)]))
-        if rng.random() < 0.08:
-            heard = np.clip(heard / np.abs(heard).max() * rng.uniform(1.5, 5), -1, 1)
-        return self._masked(self._warped(log_mel(heard, settings), frames))
 
     def excerpt(self, recordings: list[Array], length: int) -> Array:
         recording = recordings[self._rng.integers(len(recordings))]
@@ -82,17 +65,3 @@ class Augmenter:
     def babble(self, length: int) -> Array:
         talkers = [self.excerpt(self._speech, length) for _ in range(self._rng.integers(4, 8))]
         return self.coloured(np.sum([talker / rms(talker) for talker in talkers], axis=0), reverberant=True)
-
-    def _warped(self, mel: Array, frames: int) -> Array:
-        pace = np.interp(np.arange(frames), np.linspace(0, frames, 7), self._rng.uniform(0.8, 1.25, 7))
-        places = np.cumsum(pace) / pace.sum() * (mel.shape[1] - 1.001)
-        earlier, part = places.astype(int), (places % 1).astype(np.float32)
-        warped: Array = mel[:, earlier] * (1 - part) + mel[:, earlier + 1] * part
-        return warped
-
-    def _masked(self, mel: Array) -> Array:
-        for axis, widest in ((0, 10), (0, 6), (1, 5)):
-            if self._rng.random() < 0.5:
-                start = self._rng.integers(mel.shape[axis])
-                np.moveaxis(mel, axis, 0)[start : start + self._rng.integers(1, widest)] = mel.mean()
-        return mel

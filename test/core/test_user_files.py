@@ -10,8 +10,9 @@ from soundrobot.checkup.calibrating import write_values
 from soundrobot.core.commands import STOP
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.settings import read_yaml
+from soundrobot.recognition.known_sounds import plain
 from soundrobot.recognition.recognizer import Recognizer, RecognizerSettings
-from soundrobot.recognition.vocabulary import load_vocabulary, plain
+from soundrobot.recognition.vocabulary import load_vocabulary
 from soundrobot.runtime.settings import as_parameters, resolve
 
 
@@ -27,7 +28,7 @@ def written(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_vocabulary_saved_on_windows_reads_the_same(written, encoding):
     text = "# Mine\r\n\r\nsounds:\r\n  home: {words: [' House '], command: 'Go_To  CUBE'}\r\n"
-    home = load_vocabulary(written(text, encoding))[0]
+    home = load_vocabulary(written(text, encoding)).sounds[0]
     assert (home.label, home.phrases, str(home.command)) == ("home", ("house",), "go_to cube")
 
 
@@ -51,7 +52,7 @@ def test_an_array_saved_on_windows_can_be_calibrated(written, encoding):
 
 def test_words_that_yaml_would_turn_into_something_else_stay_words(written):
     sounds = load_vocabulary(written("sounds:\n  no: {words: [no]}\n  on: {words: on}\n  1: {words: [1]}"))
-    assert [sound.phrases for sound in sounds[:3]] == [("no",), ("on",), ("1",)]
+    assert [sound.phrases for sound in sounds.sounds[:3]] == [("no",), ("on",), ("1",)]
     Recognizer(sounds, RecognizerSettings())
 
 

@@ -34,7 +34,13 @@ def labels(sounds):
     return [sound.label for sound in sounds if sound.label]
 
 
-@pytest.mark.parametrize("known", load_vocabulary("default"), ids=lambda known: known.label)
+def commands(sounds):
+    return [str(sound.command) for sound in sounds if sound.command]
+
+
+@pytest.mark.parametrize(
+    "known", [known for known in load_vocabulary("default") if known.phrases], ids=lambda known: known.label
+)
 def test_a_word_said_once_gives_exactly_its_command(hear, known):
     (sound,) = hear(with_noise(spoken(known.label)))
     assert (sound.label, sound.command) == (known.label, known.command)
@@ -46,7 +52,7 @@ def test_a_file_that_holds_nothing_but_the_word_is_heard(word):
     holding = [
         name
         for name in ("default", "driving", "blocks", "things")
-        if any(sound.label == word for sound in load_vocabulary(name))
+        if any(word in sound.phrases for sound in load_vocabulary(name))
     ]
     settings = StackSettings(vocabulary=holding[0] if holding else f'{{"sounds": {{"{word}": {{"words": "{word}"}}}}}}')
     assert [sound.label for sound in Hearing(settings).listen([AudioBlock(sample(word)[:, None], 0.0)])] == [word]
@@ -72,8 +78,8 @@ def test_block_size_does_not_matter(hear):
 
 
 def test_a_command_inside_other_speech_does_not_count_but_stop_does(hear):
-    assert labels(hear(with_noise(spoken("marvin", "house", "cylinder")))) == []
-    assert labels(hear(with_noise(spoken("marvin", "stop", "cylinder")))) == ["stop"]
+    assert commands(hear(with_noise(spoken("marvin", "house", "cylinder")))) == []
+    assert commands(hear(with_noise(spoken("marvin", "stop", "cylinder")))) == ["stop"]
 
 
 def test_the_last_word_of_talk_that_never_pauses_does_not_count(hear):
@@ -81,7 +87,7 @@ def test_the_last_word_of_talk_that_never_pauses_does_not_count(hear):
     first = spoken("marvin", "cylinder", "sphere", "bird", "cone", "dog", "cube")
     second = np.resize(np.pad(spoken(1.1, "cube", "tree", "cylinder", "marvin", "dog"), (0, RATE)), len(first))
     echoes = np.random.default_rng(0).normal(0, 0.04, 5000) * np.exp(-np.arange(5000) / 900) + np.eye(1, 5000)[0]
-    assert labels(hear(with_noise(np.convolve(first + second, echoes)))) == []
+    assert commands(hear(with_noise(np.convolve(first + second, echoes)))) == []
 
 
 def test_stop_is_heard_over_a_motor_that_has_just_started(hear):
@@ -101,14 +107,14 @@ def test_noise_is_reported_as_unknown_and_silence_not_at_all(hear):
 def test_lost_audio_cannot_make_a_word_in_a_sentence_stand_alone(hear):
     samples = with_noise(spoken("marvin", "house"))
     house_begins = (len(silence(1.2)) + len(sample("marvin"))) // 800
-    assert labels(hear(samples, lost=range(20, house_begins))) == []
+    assert commands(hear(samples, lost=range(20, house_begins))) == []
 
 
 def test_zeros_in_place_of_audio_cannot_either(hear):
     samples = with_noise(spoken(2, "marvin", "cylinder", "house"))
     house_begins = len(samples) - len(silence(0.8)) - len(sample("house"))
     samples[house_begins - round(0.45 * RATE) : house_begins] = 0
-    assert labels(hear(samples)) == []
+    assert commands(hear(samples)) == []
 
 
 def test_a_gap_before_the_floor_is_known_gives_no_command(hear):

@@ -259,7 +259,7 @@ def test_recording_at_the_microphone_teaches_a_sound(sound_card, tmp_path):
     with subprocess.Popen(command, stderr=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         for number, _ in enumerate(line for line in process.stderr if "now." in line):
             sound_card(np.pad(whistle(number), RATE // 4))
-        assert "2 of 2 held-back examples" in process.stdout.read()
+        assert "2 of 2 held-back takes" in process.stdout.read()
     assert sorted(path.name for path in (tmp_path / "whistle").iterdir()) == ["01.flac", "02.flac"]
     assert commands(tmp_path / "mine.yaml", in_a_room(whistle(5))) == ["come"]
 

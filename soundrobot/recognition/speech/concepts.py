@@ -1,6 +1,6 @@
 """Runs the sound interpreter that a policy was trained with, if it has one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from soundrobot.audio.features import MfccSettings, mfcc
@@ -10,7 +10,7 @@ from soundrobot.core.models import INTERPRETER, ModelFolder
 from soundrobot.core.records import Concept
 from soundrobot.core.settings import validate
 from soundrobot.core.types import Array
-from soundrobot.recognition.vocabulary import KnownSound, sound_name
+from soundrobot.recognition.known_sounds import KnownSound, Vocabulary, sound_name
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,9 @@ class ConceptModel:
         """Not if any of its words is new to it, as nothing says which was spoken."""
         return all(name in self._commands for name in _names(sound))
 
-    def completed(self, vocabulary: list[KnownSound]) -> list[KnownSound]:
+    def completed(self, vocabulary: Vocabulary) -> Vocabulary:
         """With the words that it was trained on."""
-        meanings = {name: sound.command for sound in vocabulary for name in _names(sound)}
+        meanings = {name: sound.command for sound in vocabulary if not sound.open_command for name in _names(sound)}
         for name, command in self._commands.items():
             if meanings.get(name, command) != command:
                 raise SoundrobotError(
@@ -56,7 +56,7 @@ class ConceptModel:
                     "Change the vocabulary, or use a model with no interpreter of its own."
                 )
         lacking = [KnownSound(word, (word,), self._commands[word]) for word in self._words if word not in meanings]
-        return vocabulary + lacking
+        return replace(vocabulary, sounds=(*vocabulary.sounds, *lacking))
 
 
 def _names(sound: KnownSound) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """The sounds of English that the encoder tells apart."""
 
 import re
+from collections.abc import Iterable
 
 BLANK = 0
 # One character each. Capitals are the diphthongs of day, my, now, go and boy.
@@ -30,12 +31,23 @@ _FROM_IPA = {
     "x": "k",
 }
 _IPA = re.compile("|".join(_FROM_IPA))
+_TO_IPA = str.maketrans({ours: ipa for ipa, ours in _FROM_IPA.items() if ours in "AIWOYʧʤ"})
+_ARPABET = "iy ih eh ae aa ao uh uw ah ax er ey ay aw ow oy g th dh sh zh ch jh hh ng r y"
+_FROM_ARPABET = dict(zip(_ARPABET.split(), "iɪɛæɑɔʊuʌəɚAIWOYɡθðʃʒʧʤhŋɹj", strict=True))
 
 
 def from_ipa(ipa: str) -> str:
     """Drops stress and length, and merges what speakers do not keep apart."""
     merged = _IPA.sub(lambda match: _FROM_IPA[match[0]], re.sub("[ˈˌː]", "", ipa))
     return "".join(symbol for symbol in merged if symbol in PHONEMES[1:])
+
+
+def from_arpabet(symbols: Iterable[str]) -> str:
+    return "".join(_FROM_ARPABET.get(symbol, symbol if symbol in PHONEMES[1:] else "") for symbol in symbols)
+
+
+def to_ipa(phonemes: str) -> str:
+    return phonemes.translate(_TO_IPA)
 
 
 def to_ids(phonemes: str) -> list[int]:

@@ -1,75 +1,79 @@
-"""Fine-tunes the word encoder."""
+"""Fine-tunes the speech encoder."""
 
 import os
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 import torch
-from pydantic import Field
+from pydantic import Field, field_validator
 from torch import Tensor, nn
 from torch.nn import functional
 
 from soundrobot.audio.features import LogMelSettings
-from soundrobot.audio.files import read_audio
-from soundrobot.core.models import ModelFolder
 from soundrobot.core.settings import Settings
-from soundrobot.datasets.speech_commands import SpeechCommands
-from soundrobot.recognition.sounds.likeness import unit
-from soundrobot.recognition.speech.encoder import LEXICON, Encoder
+from soundrobot.recognition.speech.encoder import LEXICON
 from soundrobot.recognition.speech.phonemes import BLANK, PHONEMES, to_ids
-from soundrobot.teaching.recordings import utterances_in
 from soundrobot.training.export import BLANKET_CREDIT, Card, export_network, quantize, write_manifest
 from soundrobot.training.optimization import Optimization, mixed_precision
-from soundrobot.training.speech.encoder_network import BASE_MODEL, EMBEDDING_SIZE, EncoderNetwork
+from soundrobot.training.speech.conditions import Conditions
+from soundrobot.training.speech.encoder_network import EMBEDDING_SIZE, EncoderNetwork
 from soundrobot.training.speech.speech_batches import NO_CLASS, Batch, SpeechBatches
-from soundrobot.training.speech.synthetic_words import SynthesisSettings, common_words, pronounce, synthesize
+from soundrobot.training.speech.speech_sources import SOURCES, SpeechSources
+from soundrobot.training.speech.synthetic_words import (
+    LEXICON_WORDS,
+    SynthesisSettings,
+    common_words,
+    pronounce,
+    synthesize,
+)
 
-_COSINE_SCALE, _COSINE_MARGIN = 16.0, 0.1
-_LEXICON_WORDS = 40_000
+_COSINE_SCALE = 16.0
+_COSINE_MARGIN = 0.1
 
 
-class TrainingStage(Settings):
-    steps: int
-    shares: dict[str, float]
-    pace: float = 1.0  # Scales every learning rate
-    snr_db: tuple[float, float, float] = (0, 18, 55)
+class Mixture(Settings):
+    """One kind of batch."""
 
+    share: float = Field(gt=0)
+    frames: tuple[Annotated[int, Field(ge=40, le=512, multiple_of=4)], ...] = Field(min_length=1)
+    sources: dict[str, float]
 
-class TrainingRound(Settings):
-    """Its synthetic words are added to those of earlier rounds."""
-
-    synthesis: SynthesisSettings
-    stages: tuple[TrainingStage, ...]
-    held_back_words: tuple[str, ...] = ()
+    @field_validator("sources")
+    @classmethod
+    def _as_shares(cls, sources: dict[str, float]) -> dict[str, float]:
+        if unknown := sources.keys() - set(SOURCES):
+            raise ValueError(f"'{min(unknown)}' is none of {', '.join(SOURCES)}")
+        return {name: weight / sum(sources.values()) for name, weight in sources.items()}
 
 
 class EncoderRecipe(Settings):
-    rounds: tuple[TrainingRound, ...]
-    least_likeness: dict[str, float] = Field(default_factory=dict)
+    synthesis: SynthesisSettings
+    steps: int
+    mixtures: tuple[Mixture, ...]
+    base_model: str = "openai/whisper-base.en"
     features: LogMelSettings = LogMelSettings()
-    batch_size: int = 40
-    learning_rate: float = 2e-4
-    embedding_weight: float = 0.3
-    # Part of the way back to Whisper's weights, the encoder hears new words from real people better.
+    batch_frames: int = 2600
+    snr_db: tuple[float, float, float] = (-2, 10, 42)  # The least, the most likely and the most
+    learning_rate: float = 3e-4
+    embedding_weight: float = 1.0
+    # Part of the way back to Whisper's weights, the encoder may hear new words from real people better.
     fine_tuned_share: float = 1.0
 
 
 def train_encoder(recipe: EncoderRecipe, data: Path, work: Path, out: Path, seed: int) -> Card:
-    network, folders = EncoderNetwork().train(), []
-    for number, each in enumerate(recipe.rounds):
-        folders.append(work / f"round-{number + 1}")
-        synthesize(each.synthesis, folders[-1], seed + number, workers=os.cpu_count() or 1)
-        sources = {source for stage in each.stages for source in stage.shares}
-        batches = SpeechBatches(data, work, folders, sources, each.held_back_words, recipe.features, seed + number)
-        _fit(network, recipe, each.stages, batches, folders[-1])
-    export_encoder(partly_tuned(network, recipe.fine_tuned_share), recipe.features, out)
-    store_guessed_words(out, data, recipe.least_likeness)
+    synthesize(recipe.synthesis, work / "synthetic", seed, workers=os.cpu_count() or 1)
+    network = EncoderNetwork(recipe.base_model).train()
+    _fit(network, recipe, data, work, seed)
+    export_encoder(partly_tuned(network, recipe), recipe.features, out)
     return Card(
-        f"Turns a sound into English phonemes. It is the encoder of `{BASE_MODEL}` (Radford et al., MIT), fine-tuned.",
-        "ESC-10 (Piczak, CC BY 3.0), folds 1-4, only as sounds that are not speech. "
-        "Speech Commands (Warden), LibriSpeech (Panayotov et al.) and NSynth (Engel et al.), all CC BY 4.0, with "
-        f"word times model-labelled by `facebook/wav2vec2-base-960h`; {BLANKET_CREDIT}. Synthetic words from "
-        "Kokoro-82M, Piper (ljspeech, john) and eSpeak NG. No test speaker and no non-commercial data.",
+        f"Turns speech into English phonemes. It is the encoder of `{recipe.base_model}` (Radford et al., MIT), "
+        "fine-tuned.",
+        "Speech Commands (Warden), LibriSpeech (Panayotov et al.), speechocean762 (Zhang et al.) and NSynth (Engel et "
+        "al.), all CC BY 4.0; Common Voice (Mozilla, CC0); AN4 (Carnegie Mellon University, BSD-style). The word times "
+        "of read speech, and its words where it has no transcript, are model-labelled by "
+        f"`facebook/wav2vec2-base-960h`. ESC-10 (Piczak, CC BY 3.0), folds 1-4, and {BLANKET_CREDIT}. Synthetic words "
+        "from Kokoro-82M, Piper (ljspeech, john) and eSpeak NG. No test speaker and no non-commercial data.",
         f"Weights: Apache-2.0. `{LEXICON}`: CC BY-SA 4.0, as its words and their order come from wordfreq (Speer); "
         "its pronunciations are eSpeak NG's.",
         "`soundrobot bench words`; those of the shipped model are in `docs/results.md`.",
@@ -77,12 +81,12 @@ def train_encoder(recipe: EncoderRecipe, data: Path, work: Path, out: Path, seed
 
 
 def export_encoder(network: EncoderNetwork, features: LogMelSettings, out: Path) -> None:
-    frames = torch.export.Dim.DYNAMIC
+    frames = 4 * torch.export.Dim("quarters", min=2, max=128)
     export_network(
         network, {"log_mel": torch.zeros(1, features.bands, 100)}, ["phonemes", "embedding"], out, ({2: frames},)
     )
     quantize(out)
-    spoken = {word: pronounce(word) for word in common_words(_LEXICON_WORDS)}
+    spoken = {word: pronounce(word) for word in common_words(LEXICON_WORDS)}
     spoken |= {str(number): pronounce(str(number)) for number in range(101)}
     (out / LEXICON).write_text(
         "".join(f"{word} {sounds}\n" for word, sounds in spoken.items() if sounds), encoding="utf-8"
@@ -90,66 +94,61 @@ def export_encoder(network: EncoderNetwork, features: LogMelSettings, out: Path)
     write_manifest(out, "encoder", {"features": features.model_dump(), "phonemes": PHONEMES})
 
 
-def store_guessed_words(out: Path, data: Path, least_likeness: dict[str, float]) -> None:
-    """Adds each one's usual embedding, from its recordings."""
-    encoder, recordings, guessed = Encoder(out), SpeechCommands(data).training, {}
-    for word, least in least_likeness.items():
-        clips = recordings.get(word, [])[:600:15]
-        if embeddings := [encoder.encode(utterances_in(read_audio(clip))[0].clip).embedding for clip in clips]:
-            usual = unit(np.mean(embeddings, axis=0, dtype=float))
-            guessed[pronounce(word)] = {"least": least, "embedding": usual.round(3).tolist()}
-    write_manifest(out, "encoder", ModelFolder.find(out, "encoder").manifest | {"guessed": guessed})
-
-
-def _fit(
-    network: EncoderNetwork,
-    recipe: EncoderRecipe,
-    stages: tuple[TrainingStage, ...],
-    batches: SpeechBatches,
-    work: Path,
-) -> None:
-    word_centres = nn.Embedding(len(batches.classes), EMBEDDING_SIZE)
-    rates: list[tuple[nn.Module, float]] = [
-        *((layer, recipe.learning_rate * 0.7**depth) for depth, layer in enumerate(network.layers[:0:-1])),
-        (network.norm, recipe.learning_rate),
-        (network.heads, 2e-3),
-        (word_centres, 5e-2),
-    ]
-    model = nn.ModuleList([network, word_centres])
-    for number, stage in enumerate(stages, 1):
-        paced = [(part, rate * stage.pace) for part, rate in rates]
-        optimization = Optimization(model, paced, stage.steps, work / f"encoder-{number}.pt")
-        for _ in optimization:
-            batch = batches.draw(recipe.batch_size, stage.shares, stage.snr_db)
-            with mixed_precision():
-                log_probabilities, embeddings = network(torch.from_numpy(batch.features))
-            word_loss = _word_loss(embeddings, word_centres.weight, batch)
-            optimization.descend(_phoneme_loss(log_probabilities, batch) + recipe.embedding_weight * word_loss)
-
-
-def partly_tuned(network: EncoderNetwork, share: float) -> EncoderNetwork:
-    original, tuned = EncoderNetwork().state_dict(), network.state_dict()
+def partly_tuned(network: EncoderNetwork, recipe: EncoderRecipe) -> EncoderNetwork:
+    original = EncoderNetwork(recipe.base_model).state_dict()
     network.load_state_dict(
         {
-            name: value if name.startswith("heads") else original[name].lerp(value, share)
-            for name, value in tuned.items()
+            name: value if name.startswith("heads") else original[name].lerp(value, recipe.fine_tuned_share)
+            for name, value in network.state_dict().items()
         }
     )
     return network.eval()
 
 
+def _fit(network: EncoderNetwork, recipe: EncoderRecipe, data: Path, work: Path, seed: int) -> None:
+    rng = np.random.default_rng(seed)
+    sources = SpeechSources(data, work, {name for mixture in recipe.mixtures for name in mixture.sources}, rng)
+    sounds = sources.notes + sources.everyday
+    conditions = Conditions(sources.noises, sounds, sources.talk, recipe.features, recipe.snr_db, rng)
+    batches = SpeechBatches(sources, conditions, recipe.features.hop_samples, rng)
+    word_centres = nn.Embedding(len(sources.classes), EMBEDDING_SIZE)
+    rates: list[tuple[nn.Module, float]] = [
+        *((layer, recipe.learning_rate * 0.8**depth) for depth, layer in enumerate(network.upper[::-1])),
+        (network.pairing, recipe.learning_rate / 2),
+        (network.norm, recipe.learning_rate),
+        (network.heads, 2e-3),
+        (word_centres, 5e-2),
+    ]
+    optimization = Optimization(nn.ModuleList([network, word_centres]), rates, recipe.steps, work / "encoder.pt")
+    shares = np.array([mixture.share for mixture in recipe.mixtures])
+    for _ in optimization:
+        mixture = recipe.mixtures[rng.choice(len(shares), p=shares / shares.sum())]
+        frames = int(rng.choice(mixture.frames))
+        batch = batches.draw(frames, max(1, recipe.batch_frames // frames), mixture.sources)
+        with mixed_precision():
+            log_probabilities, embeddings = network(torch.from_numpy(batch.features))
+        phoneme_loss = _phoneme_loss(log_probabilities, batch)
+        word_loss = _word_loss(embeddings, word_centres.weight, batch)
+        optimization.log(phonemes=phoneme_loss.item())
+        optimization.descend(phoneme_loss + recipe.embedding_weight * word_loss)
+
+
 def _phoneme_loss(log_probabilities: Tensor, batch: Batch) -> Tensor:
+    """For each second of audio."""
+    clips = [windows.flatten(0, 1) for windows in log_probabilities.split(batch.windows)]
+    lengths = torch.tensor([len(phonemes) for phonemes in batch.phonemes])
     losses = functional.ctc_loss(
-        log_probabilities.transpose(0, 1),
-        torch.tensor(to_ids("".join(batch.phonemes))),
-        torch.full((len(batch.phonemes),), log_probabilities.shape[1]),
-        torch.tensor([len(phonemes) for phonemes in batch.phonemes]),
+        nn.utils.rnn.pad_sequence(clips),
+        torch.tensor(to_ids("".join(batch.phonemes)), dtype=torch.long),
+        torch.tensor([len(clip) for clip in clips]),
+        lengths,
         blank=BLANK,
         reduction="none",
         zero_infinity=True,
     )
     # Some clips are cut short or mispronounced. The logarithm keeps them from ruling the gradient.
-    return 2 * torch.log1p(losses / 8).mean()
+    usual = 8 + lengths
+    return (usual * torch.log1p(losses / usual)).sum() * 50 / sum(len(clip) for clip in clips)
 
 
 def _word_loss(embeddings: Tensor, centres: Tensor, batch: Batch) -> Tensor:

@@ -16,6 +16,7 @@ from soundrobot.core.types import SAMPLE_RATE
 from soundrobot.recognition.speech.phonemes import from_ipa, one_edit_apart
 from soundrobot.training.speech.voices import Espeak, Kokoro, Piper, Voices, transcribe
 
+LEXICON_WORDS = 40_000
 _WORDS_A_CALL = 6
 
 
@@ -26,12 +27,13 @@ class SynthesisSettings(Settings):
     focus_share: float = 0.25
     neighbour_share: float = 0.2
     common_words: int = 5_000
-    trial_word: str | None = None
-    trial_share: float = 0.025
 
 
 @cache
 def pronounce(word: str) -> str:
+    """Alone, the article is read as the letter, so it is given a noun. The letter is a capital."""
+    if word == "a":
+        return from_ipa(transcribe("a cat"))[:1]
     return from_ipa(transcribe(word))
 
 
@@ -49,9 +51,6 @@ def synthesize(settings: SynthesisSettings, folder: Path, seed: int, workers: in
             words, (count // _WORDS_A_CALL, _WORDS_A_CALL), p=shares
         )
         calls += [(name, number, [str(word) for word in draw]) for number, draw in enumerate(draws)]
-        if settings.trial_word:
-            trials = range(round(settings.trial_share * count / 4))
-            calls += [(name, len(draws) + number, [settings.trial_word] * 4) for number in trials]
     with ProcessPoolExecutor(workers) as pool:
         work = partial(_say, settings.kokoro_voices, folder, seed)
         for _ in progress(pool.map(work, calls), "Synthesizing words", len(calls)):

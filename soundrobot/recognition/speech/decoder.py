@@ -1,0 +1,153 @@
+"""From the encoder's frames to what was meant, or to why nothing was."""
+
+import math
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+
+from pydantic import Field
+
+from soundrobot.core.commands import STOP
+from soundrobot.core.types import Array
+from soundrobot.recognition.known_sounds import Vocabulary
+from soundrobot.recognition.listener import NOT_IN_THE_VOCABULARY, Hypothesis
+from soundrobot.recognition.sounds.likeness import likeness
+from soundrobot.recognition.speech.ctc import Spot, merge_blanks, spot
+from soundrobot.recognition.speech.doubts import Doubts, WordSettings
+from soundrobot.recognition.speech.encoder import FRAME_S, Encoder
+from soundrobot.recognition.speech.grammar.grammar import Grammar, recorded_word
+from soundrobot.recognition.speech.grammar.meanings import Meaning
+from soundrobot.recognition.speech.pronunciations import Pronunciations
+from soundrobot.recognition.speech.search import Candidate, Search
+from soundrobot.recognition.taught import Learnt
+
+_MOST_MEANINGS = 24
+_GAIN_A_LIKENESS = 40.0
+_WIDEST_MARGIN = 0.15
+_OTHER_MEANING_WEIGHT = 2.0
+_STOP_WEIGHT = 10.0  # To take `stop` for a move is the worst mistake there is.
+_WORD_WEIGHT = 0.5
+_FAINTEST_WAKE_WORD = 1e-4
+
+
+class DecoderSettings(WordSettings):
+    accept_score: float = Field(default=0.5, gt=0, lt=1, description="The least score that names a sound")
+
+
+@dataclass(frozen=True)
+class _Option:
+    candidate: Candidate  # The best way to say it
+    meaning: Meaning
+    gain: float
+    weight: float
+
+
+class Decoder:
+    """Holds no stream's state, so many can share one. Times are from the first frame."""
+
+    def __init__(
+        self, vocabulary: Vocabulary, learnt: Mapping[str, Learnt], encoder: Encoder, settings: DecoderSettings
+    ) -> None:
+        self.grammar = Grammar(vocabulary)
+        self.pronunciations = Pronunciations(vocabulary, self.grammar, learnt, encoder)
+        self._search = Search(self.grammar, self.pronunciations.of)
+        self._doubts = Doubts(encoder, settings)
+        self._settings = settings
+        self._wake_word = vocabulary.wake_word
+        self._examples = {
+            recorded_word(sound): (learnt[sound.label].examples, learnt[sound.label].threshold)
+            for sound in vocabulary
+            if sound.label in learnt and learnt[sound.label].pronunciations
+        }
+
+    def decode(self, frames: Array, embedding: Array | None = None) -> Hypothesis:
+        """All that the frames hold must be one sentence. The score is the best one's, even when it is refused."""
+        merged, firsts = merge_blanks(frames)
+        candidates = self._search.candidates(merged)
+        options = self._options([each for each in candidates if each.finished], embedding)
+        heard = Hypothesis(0.0, len(frames) * FRAME_S, reason=NOT_IN_THE_VOCABULARY)
+        if options:
+            heard = self._judged(options, merged, firsts)
+        if heard.meaning is None and candidates and not candidates[0].finished:
+            begun = candidates[0]
+            if _score(self._doubts.of(begun.words, merged, begun.fit).odds) >= self._settings.accept_score / 10:
+                return replace(heard, reason="the sentence was not finished", unfinished=True)
+        return heard
+
+    def wake_word_in(self, frames: Array) -> Hypothesis | None:
+        """The last time that it was said, whatever came before and after."""
+        if self._wake_word is None:
+            return None
+        merged, firsts = merge_blanks(frames)
+        found: list[tuple[Spot, str]] = [
+            (each, phonemes)
+            for phonemes in self.pronunciations.spotted(self._wake_word)
+            for each in spot(merged, phonemes)
+            if each.fit >= _FAINTEST_WAKE_WORD
+        ]
+        while found:
+            latest = max(each.last for each, _ in found)
+            best, phonemes = max(each for each in found if each[0].last > latest - len(each[1]))
+            found = [each for each in found if each[0].last < best.first]
+            label = self._wake_word.label
+            score = _score(self._doubts.of([(label, phonemes)], merged[best.first : best.last + 1], best.fit).odds)
+            if score >= self._settings.accept_score:
+                start_s = firsts[best.first] * FRAME_S
+                end_s = (firsts[best.last] + 1) * FRAME_S
+                return Hypothesis(start_s, end_s, score, Meaning.of(self._wake_word), text=label)
+        return None
+
+    def _options(self, candidates: list[Candidate], embedding: Array | None) -> list[_Option]:
+        """One for each meaning, the most probable first."""
+        by_sound: dict[str, list[tuple[Candidate, Meaning]]] = {}
+        for candidate in candidates[:_MOST_MEANINGS]:
+            if meaning := self.grammar.meaning(candidate.texts):
+                by_sound.setdefault(candidate.phonemes, []).append((candidate, meaning))
+        options: dict[Hashable, _Option] = {}
+        for alike in by_sound.values():
+            # In "go for two metres", nobody said "four two".
+            plainest = min((bool(meaning.fault), meaning.number_words) for _, meaning in alike)
+            for candidate, meaning in alike:
+                if (bool(meaning.fault), meaning.number_words) == plainest:
+                    gain = self._gain(candidate, embedding)
+                    weight = gain * candidate.fit * _WORD_WEIGHT ** len(candidate.words)
+                    weight *= _STOP_WEIGHT if STOP in meaning.commands else 1.0
+                    option = options.get(meaning.gist, _Option(candidate, meaning, gain, 0.0))
+                    options[meaning.gist] = replace(option, weight=option.weight + weight)
+        return sorted(options.values(), key=lambda option: -option.weight)
+
+    def _gain(self, candidate: Candidate, embedding: Array | None) -> float:
+        """A pronunciation that was worked out from recordings counts as much as the utterance is like them."""
+        if embedding is None or len(candidate.words) > 1 or candidate.texts[0] not in self._examples:
+            return 1.0
+        examples, threshold = self._examples[candidate.texts[0]]
+        return math.exp(_GAIN_A_LIKENESS * min(float(likeness(embedding, examples)) - threshold, _WIDEST_MARGIN))
+
+    def _judged(self, options: list[_Option], frames: Array, firsts: Array) -> Hypothesis:
+        best, *others = options
+        doubt = self._doubts.of(best.candidate.words, frames, best.candidate.fit)
+        odds = doubt.odds / best.gain
+        odds_of_others = _OTHER_MEANING_WEIGHT * sum(each.weight for each in others) / best.weight
+        score = _score(odds + odds_of_others)
+        nearest: dict[str, float] = {}
+        for each in options:
+            nearest.setdefault(each.meaning.sound.label, round(score * each.weight / best.weight, 4))
+        heard = Hypothesis(
+            firsts[doubt.first] * FRAME_S,
+            (firsts[doubt.last] + 1) * FRAME_S,
+            score,
+            nearest=tuple(nearest.items())[:3],
+        )
+        if score < self._settings.accept_score:
+            torn = odds_of_others > odds
+            return replace(heard, reason=f"'{_text(best)}' was too like '{_text(others[0])}'" if torn else doubt.reason)
+        if best.meaning.fault:
+            return replace(heard, text=_text(best), reason=best.meaning.fault, woken=best.meaning.woken)
+        return replace(heard, meaning=best.meaning, text=_text(best), woken=best.meaning.woken)
+
+
+def _score(odds_against: float) -> float:
+    return float(1 / (1 + odds_against))
+
+
+def _text(option: _Option) -> str:
+    return " ".join(text.removeprefix("(").removesuffix(")") for text in option.candidate.texts)
