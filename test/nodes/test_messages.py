@@ -48,7 +48,9 @@ def test_odometry_survives_the_trip():
 
 
 def test_zero_nan_and_infinite_ranges_are_unknown():
-    scan = decoding.scan_from(SimpleNamespace(angle_min=0.5, angle_increment=0.1, ranges=[0, math.nan, 1.5, math.inf]))
+    scan = decoding.scan_from(
+        SimpleNamespace(angle_min=0.5, angle_increment=0.1, range_max=3.5, ranges=[0, math.nan, 1.5, math.inf])
+    )
     assert (scan.angles_rad.tolist(), scan.ranges_m.tolist()) == ([0.7], [1.5])
 
 

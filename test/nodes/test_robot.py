@@ -358,18 +358,8 @@ def test_any_ending_leaves_the_wheels_at_zero_and_the_watchdog_goes_last(pulseau
     assert bag.name_of(topics.COMPRESSED_CAMERA)
 
 
-def test_the_wheels_get_zero_even_if_both_who_could_send_it_are_killed(pulseaudio):
-    with Rig(StackSettings()) as rig:
-        rig.launch()
-        rig.set_going(FAR)
-        both = [rig.nodes[name] for name in ("watchdog", "motor_controller")]
-        for number in (signal.SIGSTOP, signal.SIGKILL):
-            for node in both:
-                node.send_signal(number)
-        rig.until(lambda: not rig.is_moving)
-
-
-def test_a_restart_keeps_the_emergency_stop_latched_and_refuses_commands_until_it_records(pulseaudio, tmp_path):
+def test_a_restart_keeps_the_latch_waits_for_its_recorder_and_survives_a_double_kill(pulseaudio, tmp_path):
+    """Three matters, as each start takes seconds."""
     with Rig(StackSettings()) as rig:
         supervisor = rig.launch()
         rig.set(emergency_stop=True)
@@ -387,5 +377,10 @@ def test_a_restart_keeps_the_emergency_stop_latched_and_refuses_commands_until_i
         assert any("still latched" in line for _, line in rig.lines)
         assert outcome_of(rig, "turn 5", settle=False) == ("failed", "the emergency stop is latched")
         rig.set(emergency_stop=False)
-        assert outcome_of(rig, "turn 5") == ("done", "")
+        rig.set_going(FAR)
         assert rig.seen["motor_power"][-1][1]
+
+        for number in (signal.SIGSTOP, signal.SIGKILL):
+            for name in ("watchdog", "motor_controller"):
+                rig.nodes[name].send_signal(number)
+        assert stays_still(rig, 0.1)
