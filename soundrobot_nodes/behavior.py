@@ -10,8 +10,9 @@ from soundrobot.graph import topics
 from soundrobot.graph.decoding import seconds
 from soundrobot.graph.json_records import from_json
 from soundrobot.graph.layout import deciding_nodes
-from soundrobot.graph.narrator import Narrator
+from soundrobot.graph.narrator import Narrator, introduction
 from soundrobot.graph.run_info import run_info
+from soundrobot.recognition.vocabulary import load_vocabulary
 from soundrobot.tasks.behavior import Behavior
 from soundrobot_nodes.common.base import SoundrobotNode, run
 from soundrobot_nodes.common.messages import json_message
@@ -25,7 +26,8 @@ class BehaviorNode(SoundrobotNode):
         super().__init__("behavior")
         self._behavior = Behavior(self.wiring.body, self.settings.behavior, self.settings.timeouts)
         self._behavior.refusal = NOT_RECORDING if self.awaits_recorder else ""
-        self._narrator = Narrator(self.settings.behavior.narrate, self.steady_s)
+        about = introduction(load_vocabulary(self.settings.vocabulary), bool(self.settings.recognizer.wake_to_move))
+        self._narrator = Narrator(self.settings.behavior.narrate, self.steady_s, about)
         self.advertise(topics.RUN_INFO).publish(json_message(run_info(self.settings)))
         self._tasks = self.advertise(topics.TASK)
         self._results = self.advertise(topics.RESULT)

@@ -1,6 +1,5 @@
 """A bag's inputs, for the player to publish."""
 
-import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any
 
 from soundrobot.bags.reading import Bag
 from soundrobot.bags.rerun import for_array, open_bag, rerun_array, rerun_settings
+from soundrobot.core import paths
 from soundrobot.core.records import AudioBlock
 from soundrobot.graph import topics
 from soundrobot.graph.processes.checks import check_stack
@@ -38,10 +38,8 @@ def _short_name(vocabulary: str) -> str:
     """A recorded vocabulary that holds audio is too long for a node's command line, so it goes in a file."""
     if not vocabulary.startswith("{") or "taught" not in (values := read_written(vocabulary)[0]):
         return vocabulary
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "soundrobot"
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     taught = Taught.parse(values, "The recorded vocabulary")
-    taught.write(path := folder / f"{values['checksum']}{SUFFIX}")
+    taught.write(path := paths.cache_folder() / f"{values['checksum']}{SUFFIX}")
     return str(path)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.datasets.speech_commands import SpeechCommands
+from soundrobot.datasets.speech_corpora import HeldOut
 from soundrobot.runtime.settings import StackSettings
 
 Item = TypeVar("Item")
@@ -23,6 +24,7 @@ class Run:
     recipe: str = "events"  # For everyday sounds
     sounds: str | None = None
     textures: Path | None = None
+    part: HeldOut = "test"
 
     @property
     def data(self) -> Path:

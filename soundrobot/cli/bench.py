@@ -11,7 +11,7 @@ from typer import Argument, Option
 from soundrobot.cli import options
 
 # A folder of `soundrobot.bench` lists its benchmarks in `BENCHMARKS`. Each is the module of that name.
-_FOLDERS = ("speech", "sounds", "bearings", "driving", "driving.paper", "system")
+_FOLDERS = ("speech", "speech.sentences", "sounds", "bearings", "driving", "driving.paper", "system")
 _MODULES = {
     name: f"soundrobot.bench.{folder}.{name.replace('-', '_')}"
     for folder in _FOLDERS
@@ -34,6 +34,7 @@ def bench(
     textures: Annotated[
         Path | None, Option(metavar="FOLDER", help="Photographs for `looks`. By default, scikit-image's.")
     ] = None,
+    tuning: Annotated[bool, Option("--tuning", help="Hear the speech that is kept for choosing settings.")] = False,
     config: options.Config = None,
     json_lines: options.Json = False,
 ) -> None:
@@ -43,5 +44,5 @@ def bench(
 
     measure = importlib.import_module(_MODULES[name.value]).measure
     settings = resolve(config, {"robot": robot, "model": model})
-    for figure in measure(Run(settings, data, count, seed, recipe, sounds, textures)):
+    for figure in measure(Run(settings, data, count, seed, recipe, sounds, textures, "tuning" if tuning else "test")):
         print(json.dumps(figure.summary()) if json_lines else figure, flush=True)

@@ -12,7 +12,7 @@ from soundrobot.cli.graphs import run_or_describe
 def sim(
     robot: options.Robot = None,
     say: Annotated[
-        list[str] | None, Option(metavar="FILE|WORD", help="Say this in the room. Repeat it for several, in turn.")
+        list[str] | None, Option(metavar="FILE|TEXT", help="Say this in the room. Repeat it for several, in turn.")
     ] = None,
     from_deg: Annotated[
         float | None, Option(metavar="A", help="The talker's bearing from the robot. Left is positive; 30 by default.")
@@ -45,6 +45,7 @@ def sim(
     from soundrobot.graph.processes.namespaces import claim_namespace
     from soundrobot.runtime.settings import resolve
     from soundrobot.sim.preparation import prepare
+    from soundrobot.teaching.synthesizers import file_saying
 
     overrides = {
         "robot": robot,
@@ -63,5 +64,5 @@ def sim(
         "sim.headless": headless or None,
         "sim.json_lines": json_lines or None,
     }
-    graph = simulation_graph(prepare(resolve(config, overrides)), describe_graph or claim_namespace("sim"))
+    graph = simulation_graph(prepare(resolve(config, overrides), file_saying), describe_graph or claim_namespace("sim"))
     run_or_describe(graph, bool(describe_graph))

@@ -25,6 +25,13 @@ def user_path(name: str | Path) -> Path:
     return Path(os.path.expanduser(name))
 
 
+def cache_folder() -> Path:
+    """For files that a command makes for its nodes, which may start after it has ended."""
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "soundrobot"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
 def shipped_names(folder: str, suffix: str = "") -> list[str]:
     return sorted(path.stem for path in (shipped_root() / folder).glob(f"*{suffix}"))
 

@@ -9,7 +9,8 @@ from typing import Literal
 from soundrobot.audio.files import audio_in
 from soundrobot.core.errors import SoundrobotError
 
-Part = Literal["training", "tuning", "test"]
+HeldOut = Literal["tuning", "test"]
+Part = Literal["training", HeldOut]
 _TUNING_SPEAKERS = 12
 # Of every second language, these train, as their spelling gives their sounds. The rest of that half tunes.
 _TRAINING_LANGUAGES = ("ca", "cs", "cy", "en", "es", "eu", "fi", "hu", "id", "lv", "mt", "pl", "ro", "sl", "tr")

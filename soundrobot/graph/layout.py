@@ -94,6 +94,7 @@ def replay_graph(settings: StackSettings, namespace: str) -> Graph:
 def _isolated(settings: StackSettings, namespace: str, lead: str, *others: NodeSpec) -> Graph:
     """The lead keeps the clock. The namespace and the environment keep the graph away from any real robot."""
     shared = as_parameters(settings) | _RECORDED_SOUND | {"behavior.narrate": False}  # The lead narrates.
+    shared["recognizer.wake_to_move"] = bool(settings.recognizer.wake_to_move)
     names = (*deciding_nodes(settings), *(["recorder"] if settings.record else []))
     following = [NodeSpec(name, {**shared, "use_sim_time": True}, {"/clock": topics.CLOCK.name}) for name in names]
     return Graph(namespace, (*following, *others, NodeSpec(lead, shared)), {**ONE_THREAD, **on_this_machine()}, lead)

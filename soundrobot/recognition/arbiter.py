@@ -161,10 +161,7 @@ class Arbiter:
 
     def _why_asleep(self, heard: Hypothesis, meaning: Meaning, bearing: Bearing | None) -> str | None:
         vocabulary = self._vocabulary
-        waits = any(
-            step.command and vocabulary.needs_waking(step.sound, step.command, self._wake_to_move)
-            for step in meaning.steps
-        )
+        waits = any(vocabulary.needs_waking(step.sound, self._wake_to_move) for step in meaning.steps)
         if not (waits and vocabulary.wake_word):
             return None
         if not self._wake.lasts_at(heard.start_s):

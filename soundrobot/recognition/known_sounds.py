@@ -83,6 +83,13 @@ class KnownSound:
         return self.open_command or (str(self.command) if self.command else None)
 
     @property
+    def moves(self) -> bool:
+        """No slot can change a command's verb, and only a text to publish has slots and moves nothing."""
+        if self.open_command:
+            return self.open_command.split()[0].lower() != "publish"
+        return self.command is not None and self.command.moves
+
+    @property
     def command_slots(self) -> list[str]:
         return _SLOT.findall(self.open_command or "")
 
@@ -133,12 +140,12 @@ class Vocabulary:
         """What `go_to` may name."""
         return _targets(self.objects)
 
-    def needs_waking(self, sound: KnownSound, command: Command, wake_to_move: bool) -> bool:
-        if command == STOP or sound.wakes or self.wake_word is None:
+    def needs_waking(self, sound: KnownSound, wake_to_move: bool) -> bool:
+        if sound.command == STOP or sound.wakes or self.wake_word is None:
             return False
         if sound.needs_wake_word is not None:
             return sound.needs_wake_word
-        return self.names_its_wake_word or (wake_to_move and command.moves)
+        return self.names_its_wake_word or (wake_to_move and sound.moves)
 
 
 def parse_vocabulary(values: dict[str, Any], source: Path | str) -> Vocabulary:

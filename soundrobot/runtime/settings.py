@@ -144,6 +144,14 @@ def _as_given(section: object) -> object:
     return section.model_dump(mode="json", exclude_unset=True) if isinstance(section, Settings) else section
 
 
+def on_a_robot(settings: StackSettings) -> StackSettings:
+    """As a node takes them. Unless it is told otherwise, as in a simulation, it is on a real robot."""
+    if settings.recognizer.wake_to_move is not None:
+        return settings
+    recognizer = settings.recognizer.model_copy(update={"wake_to_move": load_body(settings.robot).is_mobile})
+    return settings.model_copy(update={"recognizer": recognizer})
+
+
 def as_parameters(settings: StackSettings) -> dict[str, Any]:
     """The settings that differ from the defaults, under dotted names."""
     chosen = settings.model_dump(include=_THE_ROBOTS_OWN & settings.model_fields_set)

@@ -1,6 +1,7 @@
 """Checks a simulation's inputs before any node starts, so that a fault gives one message."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -13,18 +14,21 @@ from soundrobot.core.commands import COME
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import Sound
 from soundrobot.graph.processes.checks import check_stack, check_writable, require
+from soundrobot.recognition.known_sounds import words_in
 from soundrobot.runtime.hearing import Hearing
 from soundrobot.runtime.settings import StackSettings
 
 LONGEST_CLIP_S = 120
+_SAMPLES = ("resource/sounds", "resource/sentences")
+_TEXT = re.compile(r"(?!.*\.[A-Za-z]\w*$)[^/]{1,250}")  # No folder, and no extension
 _OUTSIDE_THE_ARENA_M = 1.6
 
 
-def prepare(settings: StackSettings) -> StackSettings:
-    """Returns the settings with the scene chosen, and each sample word replaced by its file."""
+def prepare(settings: StackSettings, voice: Callable[[str], Path]) -> StackSettings:
+    """Returns the settings with the scene chosen, and each word or sentence replaced by its file."""
     require("pybullet", "Install the `sim` extra")
     recognizer = check_stack(settings)
-    clips = tuple(str(_clip(say)) for say in settings.sim.say)
+    clips = tuple(str(_clip(say, voice)) for say in settings.sim.say)
     for other in settings.sim.room.others:
         from soundrobot.sim.noises import recording  # Slow to import.
 
@@ -64,11 +68,14 @@ def _scene(settings: StackSettings, heard: Iterable[Sound]) -> str | None:
     return scene
 
 
-def _clip(say: str) -> Path:
-    try:
+def _clip(say: str, voice: Callable[[str], Path]) -> Path:
+    sample = "-".join(words_in(say))
+    if not _TEXT.fullmatch(say) or paths.user_path(say).exists():
         path = paths.find(say, "word or file", "resource/sounds", ".flac")
-    except SoundrobotError as error:
-        raise SoundrobotError(f"{error} For another word, give a recording of it.") from error
+    elif folder := next((each for each in _SAMPLES if sample in paths.shipped_names(each, ".flac")), None):
+        path = paths.find(sample, "sample", folder, ".flac")
+    else:
+        path = voice(say)
     if read_unresampled(path, LONGEST_CLIP_S) is None:
         raise SoundrobotError(f"{path} is too long to say: the limit is {LONGEST_CLIP_S} s.")
     return path

@@ -27,7 +27,7 @@ from soundrobot.graph.decoding import StampOrder
 from soundrobot.graph.processes.lifetime import ALREADY_RUNNING, REPORTED_FAULT, is_orphan
 from soundrobot.graph.topics import Topic
 from soundrobot.graph.wiring import wiring
-from soundrobot.runtime.settings import dotted, resolve
+from soundrobot.runtime.settings import dotted, on_a_robot, resolve
 from soundrobot_nodes.common.polling import Polled, drain, waiting_messages
 
 _ROS_PARAMETERS = ("use_sim_time", "start_type_description_service", "qos_overrides")
@@ -42,9 +42,8 @@ class SoundrobotNode(Node):  # type: ignore[misc]
     def __init__(self, name: str) -> None:
         super().__init__(name, automatically_declare_parameters_from_overrides=True)
         parameters = self.get_parameters_by_prefix("")
-        self.settings = resolve(
-            None, {key: each.value for key, each in parameters.items() if not key.startswith(_ROS_PARAMETERS)}
-        )
+        given = {key: each.value for key, each in parameters.items() if not key.startswith(_ROS_PARAMETERS)}
+        self.settings = on_a_robot(resolve(None, given))
         self._declare_settings()
         self.wiring = wiring(self.settings)
         self.finished = False

@@ -62,7 +62,7 @@ def test_the_wheels_get_zero_at_the_start_and_nothing_while_idle(rig):
 def test_a_spoken_word_beeps_and_drives_and_a_spoken_stop_stops(rig):
     rig.until_settled()
     began_s = time.monotonic()
-    rig.card.play(spoken("house", 0.6, "stop"))
+    rig.card.play(spoken("tree", 1.0, "marvin", 0.1, "house", 1.0, "stop"))
     assert rig.until(lambda: rig.since("task/result", began_s))[0]["outcome"] == "stopped"
     assert np.any(rig.since("cmd_vel", began_s))
     assert set(rig.since("buzzer", began_s)) == {1}

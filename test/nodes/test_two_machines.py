@@ -38,7 +38,7 @@ def split(pulseaudio, wifi):
 def test_a_word_drives_the_robot_by_its_camera_over_a_link_with_delay_and_loss(split):
     _, rig = split
     rig.until_settled()
-    rig.card.play(spoken("house"))
+    rig.card.play(spoken("marvin", 0.1, "house"))
     rig.until(lambda: rig.is_moving)
     assert outcome_of(rig, "go_to cone", settle=False) == ("not_found", "looked all round and saw no cone")
 
@@ -47,7 +47,7 @@ def test_a_cut_stops_the_robot_and_nothing_from_before_its_end_is_carried_out(sp
     wifi, rig = split
     rig.set_going("drive 3")
     wifi.cut = True
-    talker = threading.Thread(target=rig.card.play, args=[spoken("house")])
+    talker = threading.Thread(target=rig.card.play, args=[spoken("marvin", 0.1, "house")])
     talker.start()
     assert rig.within(3, lambda: not rig.is_moving)
     rig.set(command="turn 90")

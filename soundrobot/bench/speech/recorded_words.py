@@ -11,7 +11,7 @@ RECORDED = ("bed", "bird", "cat", "five", "go", "left", "no", "one", "right", "s
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    conditions: dict[str, Condition] = {"Room": InRoom(run.data), "Clean": clean}
+    conditions: dict[str, Condition] = {"Room": InRoom(run.data, run.part), "Clean": clean}
     for name, condition in conditions.items():
         trials = Trials(run, typed(RECORDED), condition)
         yield from accuracy(name, trials.answers(unheard(run, RECORDED, 100)))

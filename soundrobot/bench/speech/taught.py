@@ -14,7 +14,7 @@ import numpy as np
 from soundrobot.audio.files import read_mono
 from soundrobot.audio.levels import noise_at, rms
 from soundrobot.bench.run import Run
-from soundrobot.bench.speech.word_trials import Answer, Trials, accuracy, other_words, wrong_words
+from soundrobot.bench.speech.word_trials import Answer, Trials, accuracy, other_words, spelt_out, wrong_words
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.progress import progress
 from soundrobot.core.types import SAMPLE_RATE, Array
@@ -22,7 +22,6 @@ from soundrobot.datasets.event_sets import load_event_set
 from soundrobot.datasets.speech_commands import SpeechCommands
 from soundrobot.scoring.figures import Figure, rate
 from soundrobot.teaching.recordings import read_utterances
-from soundrobot.teaching.teacher import learn_vocabulary
 
 WORDS = ("down", "eight", "happy", "yes")
 SOUNDS = ("siren", "church_bells", "door_wood_knock", "clapping", "coughing")
@@ -32,7 +31,7 @@ Clips = dict[str, list[Path]]
 
 def measure(run: Run) -> Iterator[Figure]:
     commands = SpeechCommands(run.data)
-    words = {word: commands.unheard(word) for word in WORDS}
+    words = {word: commands.held_out(word, run.part) for word in WORDS}
     others = [(word, path) for word, paths in other_words(run, WORDS, 150).items() for path in paths]
     yield from _words(run, words, others)
     yield from _sounds(run, [path for _, path in others])
@@ -116,9 +115,7 @@ def _vocabulary(recordings: Clips, run: Run) -> str:
         label: {"recordings": [str(path.resolve()) for path in paths], "command": f"turn {number}"}
         for number, (label, paths) in enumerate(recordings.items(), 1)
     }
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder) / "mine.yaml").write_text(json.dumps({"sounds": sounds}), encoding="utf-8")
-        return json.dumps(learn_vocabulary(path, run.settings.recognizer)[1].values())
+    return spelt_out(run, {"sounds": sounds})
 
 
 def _in_a_quiet_room(clip: Array, rng: np.random.Generator) -> Array:

@@ -38,7 +38,7 @@ def measure(run: Run) -> Iterator[Figure]:
     clips = {**unheard(run, RECORDED, 15), **other_words(run, RECORDED, 4)}
     said = [(word, path) for word in clips for path in clips[word]]
     peers = {"PocketSphinx": _sphinx(), "whisper-tiny": _whisper()}
-    conditions: dict[str, Condition] = {"clean": clean, "room": InRoom(run.data)}
+    conditions: dict[str, Condition] = {"clean": clean, "room": InRoom(run.data, run.part)}
     for case, condition in conditions.items():
         for name in ("soundrobot", *peers):
             rng, trials = run.rng(), Trials(run, typed(RECORDED), condition)

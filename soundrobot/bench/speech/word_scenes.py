@@ -9,10 +9,13 @@ from soundrobot.audio.files import read_mono
 from soundrobot.audio.levels import frame_powers, noise_at, rms
 from soundrobot.bench.bearings.scenes import word_in
 from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
-from soundrobot.datasets import surrey
+from soundrobot.datasets import speech_corpora, surrey
+from soundrobot.datasets.esc50 import everyday_sounds
 from soundrobot.datasets.noise import MOTOR, RESTAURANT, held_out_noise
+from soundrobot.datasets.speech_corpora import HeldOut
 
 SNR_DB = 10.0
+_TUNING_RT60_S = (0.3, 0.5, 0.7, 0.9)
 
 
 def with_its_own_floor(clip: Array, rng: np.random.Generator) -> Array:
@@ -33,12 +36,51 @@ def excerpt(recording: Array, length: int, rng: np.random.Generator) -> Array:
     return recording[rng.integers(len(recording) - length) :][:length]
 
 
-class InRoom:
-    """Both ears of the head in a Surrey room. The restaurant's noise comes from four other angles in that room."""
+def tuning_noise(data: Path) -> Array:
+    """A crowd and a household, from recordings that neither train nor test."""
+    rng = np.random.default_rng(0)
+    talk = [read_mono(path) for path in speech_corpora.more_readers(data, "tuning")[::3]]
+    household = [read_mono(path) for path in everyday_sounds(data, "tuning")[::4]]
+    layers = [np.concatenate([each / rms(each) for each in clips]) for clips in [talk] * 8 + [household] * 2]
+    return np.sum([excerpt(layer, 60 * SAMPLE_RATE, rng) for layer in layers], axis=0, dtype=np.float32)
 
-    def __init__(self, data: Path) -> None:
-        self._rooms = [list(surrey.responses(data, room).values()) for room in surrey.ROOMS]
-        self._noise = read_mono(held_out_noise(data, RESTAURANT))
+
+def _tuning_motor(data: Path) -> Array:
+    return np.concatenate(
+        [noise_at(read_mono(path), 0, 1.0) for path in everyday_sounds(data, "tuning") if _is_a_machine(path)]
+    )
+
+
+def _is_a_machine(path: Path) -> bool:
+    return path.stem.rsplit("-", 1)[1] in ("36", "44")  # A vacuum cleaner, an engine
+
+
+def _simulated_room(rt60_s: float) -> list[Array]:
+    """Two ears' responses from a few places, each with the direct sound about as far over the echoes as at 1.5 m."""
+    rng = np.random.default_rng(round(100 * rt60_s))
+    times_s = np.arange(samples_in(rt60_s))[:, None] / SAMPLE_RATE
+    responses = []
+    for _ in range(8):
+        echoes = rng.normal(size=(len(times_s), 2)) * 10 ** (-3 * times_s / rt60_s) * (times_s > 0.004)
+        response = echoes / np.linalg.norm(echoes, axis=0) * 10 ** (-rng.uniform(0, 6) / 20)
+        response[rng.integers(10, size=2), [0, 1]] = rng.uniform(0.6, 1.2, 2)
+        responses.append(response)
+    return responses
+
+
+class InRoom:
+    """Both ears of the head in a Surrey room. The restaurant's noise comes from four other angles in that room.
+
+    For tuning, the rooms are simulated, and the noise is other people's talk.
+    """
+
+    def __init__(self, data: Path, part: HeldOut = "test") -> None:
+        if part == "test":
+            self._rooms = [list(surrey.responses(data, room).values()) for room in surrey.ROOMS]
+            self._noise = read_mono(held_out_noise(data, RESTAURANT))
+        else:
+            self._rooms = [_simulated_room(rt60_s) for rt60_s in _TUNING_RT60_S]
+            self._noise = tuning_noise(data)
 
     def __call__(self, clip: Array, rng: np.random.Generator) -> Array:
         room, dry = self._rooms[rng.integers(len(self._rooms))], np.pad(clip, SAMPLE_RATE)
@@ -52,8 +94,8 @@ class InRoom:
 class OverMotors:
     """An exercise bike and a harmonic whine, equally loud, stand in for the robot."""
 
-    def __init__(self, data: Path) -> None:
-        self._bike = read_mono(held_out_noise(data, MOTOR))
+    def __init__(self, data: Path, part: HeldOut = "test") -> None:
+        self._bike = read_mono(held_out_noise(data, MOTOR)) if part == "test" else _tuning_motor(data)
 
     def noise(self, length: int, rng: np.random.Generator) -> Array:
         bike, times_s = excerpt(self._bike, length, rng), np.arange(length) / SAMPLE_RATE

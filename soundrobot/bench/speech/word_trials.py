@@ -2,9 +2,11 @@
 
 import itertools
 import json
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +20,7 @@ from soundrobot.core.types import SAMPLE_RATE, Array
 from soundrobot.datasets.speech_commands import SpeechCommands
 from soundrobot.runtime.hearing import Hearing, load_recognizer
 from soundrobot.scoring.figures import Figure, mean_of_rates, rate
+from soundrobot.teaching.teacher import learn_vocabulary
 
 Condition = Callable[[Array, np.random.Generator], Array]
 
@@ -40,16 +43,27 @@ def typed(words: Iterable[str]) -> str:
     )
 
 
+def spelt_out(run: Run, values: dict[str, Any]) -> str:
+    """That vocabulary as `teach` leaves it, with the words that the lexicon lacks."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "mine.yaml"
+        path.write_text(json.dumps(values), encoding="utf-8")
+        return json.dumps(learn_vocabulary(path, run.settings.recognizer)[1].values())
+
+
 class Trials:
     def __init__(self, run: Run, vocabulary: str, condition: Condition = clean) -> None:
-        self._condition, self._rng = condition, run.rng()
+        self._condition = condition
+        self._rng = run.rng()
         self._settings = run.settings.model_copy(update={"vocabulary": vocabulary})
         self._recognizer = load_recognizer(self._settings)
 
     def sounds(self, clip: Array, scene: Array | None = None) -> list[Sound]:
         """`scene` is the clip in its condition, if that has been made already."""
-        block = AudioBlock(self._condition(clip, self._rng) if scene is None else scene, 0.0)
-        return list(Hearing(self._settings, recognizer=self._recognizer).listen([block]))
+        return self.heard_in(self._condition(clip, self._rng) if scene is None else scene)
+
+    def heard_in(self, scene: Array) -> list[Sound]:
+        return list(Hearing(self._settings, recognizer=self._recognizer).listen([AudioBlock(scene, 0.0)]))
 
     def answer(self, clip: Array, scene: Array | None = None) -> Answer:
         sounds = self.sounds(clip, scene)
@@ -57,16 +71,17 @@ class Trials:
         best = None if sound is None else sound.nearest[0][0] if sound.nearest else sound.label
         return Answer(best, tuple(each.label for each in sounds if each.label and each.command))
 
-    def answers(self, clips: Mapping[str, Iterable[Path]]) -> dict[str, list[Answer]]:
+    def answers(self, clips: Mapping[str, list[Path]]) -> dict[str, list[Answer]]:
         return {
             word: [self.answer(read_mono(path)) for path in paths]
             for word, paths in progress(clips.items(), "Listening")
+            if paths
         }
 
 
 def unheard(run: Run, words: Iterable[str], most: int | None) -> dict[str, list[Path]]:
     commands = SpeechCommands(run.data)
-    return {word: run.some(commands.unheard(word), run.count or most) for word in words}
+    return {word: run.some(commands.held_out(word, run.part), run.count or most) for word in words}
 
 
 def other_words(run: Run, known: Iterable[str], most: int) -> dict[str, list[Path]]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from soundrobot.bench.run import Run
 from soundrobot.bench.speech.word_trials import Trials, as_shipped, other_words, unheard, wrong_words
 from soundrobot.bodies.base import SHAPES
-from soundrobot.core.errors import SoundrobotError
 from soundrobot.datasets.speech_commands import SpeechCommands
 from soundrobot.recognition.vocabulary import load_vocabulary
 from soundrobot.scoring.figures import Figure, mean_of_rates
@@ -17,8 +16,7 @@ _CLIPS_OF_ANOTHER_WORD = 150
 
 def measure(run: Run) -> Iterator[Figure]:
     recorded = SpeechCommands(run.data).words
-    if not synthesizers.can_speak():
-        raise SoundrobotError("Words with no human recordings are spoken by Flite: `sudo apt install flite`.")
+    synthesizers.require_voices()
     trials = Trials(run, run.settings.vocabulary)
     known = [phrase for sound in load_vocabulary(run.settings.vocabulary) for phrase in sound.phrases]
     answers = trials.answers(unheard(run, [word for word in known if word in recorded], None))

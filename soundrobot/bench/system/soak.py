@@ -18,7 +18,7 @@ from soundrobot.datasets.librispeech import utterances
 from soundrobot.datasets.noise import noise_files
 from soundrobot.scoring.figures import Figure
 
-_WORDS = ("house", "marvin", "bird", "stop", "come", "tree", "dog", "stop")
+_WORDS = ("marvin house", "marvin", "marvin bird", "stop", "marvin come", "marvin tree", "dog", "stop")
 _PAUSE_S = 1.5
 _LONGEST_NOISE_S = 6.0
 
@@ -52,5 +52,6 @@ def _sounds(run: Run) -> Iterator[Array]:
     others = [utterances(run.data, test=True), noise_files(run.data, test=True), everyday_sounds(run.data, "test")]
     rng = run.rng()
     for word, files in zip(itertools.cycle(_WORDS), itertools.cycle(others)):
-        yield np.pad(read_mono(paths.find(word, "word", "resource/sounds", ".flac")), samples_in(_PAUSE_S))
+        said = [read_mono(paths.find(each, "word", "resource/sounds", ".flac")) for each in word.split()]
+        yield np.pad(np.concatenate(said), samples_in(_PAUSE_S))
         yield 0.5 * read_mono(files[rng.integers(len(files))])[: samples_in(_LONGEST_NOISE_S)]

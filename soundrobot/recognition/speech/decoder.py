@@ -78,9 +78,10 @@ class Decoder:
         if self._wake_word is None:
             return None
         merged, firsts = merge_blanks(frames)
+        spotted = self.pronunciations.spotted(self._wake_word)
         found: list[tuple[Spot, str]] = [
             (each, phonemes)
-            for phonemes in self.pronunciations.spotted(self._wake_word)
+            for phonemes in spotted
             for each in spot(merged, phonemes)
             if each.fit >= _FAINTEST_WAKE_WORD
         ]
@@ -88,7 +89,7 @@ class Decoder:
             latest = max(each.last for each, _ in found)
             best, phonemes = max(each for each in found if each[0].last > latest - len(each[1]))
             found = [each for each in found if each[0].last < best.first]
-            label = self._wake_word.label
+            label = spotted[phonemes]
             score = _score(self._doubts.of([(label, phonemes)], merged[best.first : best.last + 1], best.fit).odds)
             if score >= self._settings.accept_score:
                 start_s = firsts[best.first] * FRAME_S

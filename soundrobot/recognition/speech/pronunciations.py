@@ -38,11 +38,11 @@ class Pronunciations:
     def of_phrase(self, phrase: str) -> str:
         return "".join(self._typed[word] for word in words_in(phrase))
 
-    def spotted(self, sound: KnownSound) -> list[str]:
-        """What to look for inside other speech."""
+    def spotted(self, sound: KnownSound) -> dict[str, str]:
+        """What to look for inside other speech: each string of phonemes, and its text."""
         recorded = self._recorded.get(recorded_word(sound), ())
         whole = [each for each in recorded if len(each) >= max(_SHORTEST_SPOTTED, len(recorded[0]))]
-        return [*map(self.of_phrase, sound.phrases), *whole]
+        return dict.fromkeys(whole, sound.label) | {self.of_phrase(phrase): phrase for phrase in sound.phrases}
 
     def _refuse_twins(self, vocabulary: Vocabulary) -> None:
         owners: dict[str, KnownSound] = {}
