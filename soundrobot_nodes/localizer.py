@@ -1,4 +1,6 @@
-"""Keeps the sound map, and adds a bearing to each detection."""
+"""Keeps the sound map and the sources, and names each detection's source."""
+
+from dataclasses import replace
 
 from geometry_msgs.msg import Point
 from sensor_msgs.msg import Image
@@ -9,7 +11,6 @@ from soundrobot.core.records import Odometry, Sound
 from soundrobot.graph import topics
 from soundrobot.graph.decoding import audio_from
 from soundrobot.graph.json_records import from_json
-from soundrobot.localization.bearing_queue import BearingQueue
 from soundrobot.localization.inference import Prior
 from soundrobot.localization.localizer import Localizer
 from soundrobot_nodes.common.base import SoundrobotNode, run
@@ -22,8 +23,11 @@ class LocalizerNode(SoundrobotNode):
     def __init__(self) -> None:
         super().__init__("localizer")
         self._localizer: Localizer | None = None
-        self._bearing_queue, self._position, self._prior = BearingQueue(), Point(), self.settings.localizer.prior
-        self._events, self._bearings, self._map = map(self.advertise, (topics.EVENTS, topics.BEARING, topics.MAP))
+        self._position = Point()
+        self._prior = self.settings.localizer.prior
+        self._events = self.advertise(topics.EVENTS)
+        self._bearings = self.advertise(topics.BEARING)
+        self._map = self.advertise(topics.MAP)
         self._named: Sound | None = None
         self._named_s = 0.0
         self._sources = self.advertise(topics.SOURCES)
@@ -46,7 +50,6 @@ class LocalizerNode(SoundrobotNode):
             self._localizer.on_audio(audio_from(message))
             if sources := self._localizer.new_sources():
                 self._sources.publish(json_message(sources))
-        self._publish_events()
 
     def _on_prior(self, message: String) -> None:
         self._prior = from_json(Prior, message.data)
@@ -56,27 +59,27 @@ class LocalizerNode(SoundrobotNode):
     def _on_odometry(self, odometry: Odometry, _arrived_s: float) -> None:
         if self._localizer:
             self._localizer.on_odometry(odometry)
-        self._position.x, self._position.y = odometry.pose.x_m, odometry.pose.y_m
+        self._position = Point(x=float(odometry.pose.x_m), y=float(odometry.pose.y_m))
 
     def _on_detection(self, message: String) -> None:
         self.poll()
-        self._bearing_queue.add(from_json(Sound, message.data), self.steady_s())
-        self._publish_events()
+        sound = from_json(Sound, message.data)
+        if self._localizer:
+            # The interpreter's own ids differ from these if it began to hear at another time.
+            bearing = sound.bearing or self._localizer.bearing(sound.start_s, sound.end_s)
+            sound = replace(sound, bearing=bearing, source=self._localizer.source_at(bearing))
+        self._events.publish(json_message(sound))
+        if sound.label:
+            self._named = sound
+            self._named_s = self.now_s()
+        if sound.bearing:
+            self._bearings.publish(bearing_message(sound.bearing, self._position, sound.end_s))
 
     def _on_timer(self) -> None:
         self.poll()
-        self._publish_events()
         if self._localizer and self._map.get_subscription_count():
             named = self._named if abs(self.now_s() - self._named_s) < _LABEL_S else None
             self._map.publish(map_message(self._localizer.posterior(), self._position, self.now_s(), named))
-
-    def _publish_events(self) -> None:
-        for sound in self._bearing_queue.ready(self._localizer, self.steady_s()):
-            self._events.publish(json_message(sound))
-            if sound.label:
-                self._named, self._named_s = sound, self.now_s()
-            if sound.bearing:
-                self._bearings.publish(bearing_message(sound.bearing, self._position, sound.end_s))
 
     def status(self) -> tuple[str, dict[str, object]]:
         return self._localizer.fault if self._localizer else "no array is given, so sounds have no bearing", {}

@@ -23,6 +23,9 @@ def listen(
     plot_events: Annotated[
         Path | None, Option(metavar="FILE", help="Draw the waveform, each everyday sound's activation, and the events.")
     ] = None,
+    voices: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Write each sound to a WAV file, with other sources cancelled.")
+    ] = None,
     topic: options.Renamed = None,
     audio_format: options.AudioFormat = None,
     config: options.Config = None,
@@ -39,7 +42,7 @@ def listen(
         **options.bag_overrides(topic, audio_format),
     }
     silent = True
-    for sound in sounds_in(source, config, overrides, plot, plot_events):
+    for sound in sounds_in(source, config, overrides, plot, plot_events, voices):
         print(json.dumps(sound_summary(sound)) if json_lines else describe_sound(sound), flush=True)
         silent = False
     if silent and not json_lines:

@@ -13,6 +13,7 @@ from soundrobot.bags import SUFFIXES
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.progress import progress
 from soundrobot.core.records import AudioBlock, Sound
+from soundrobot.evaluation.voice_files import VoiceFiles
 from soundrobot.runtime.hearing import Hearing, Inputs
 from soundrobot.runtime.settings import resolve
 
@@ -31,6 +32,7 @@ def sounds_in(
     overrides: Mapping[str, Any],
     plot: Path | None = None,
     event_plot: Path | None = None,
+    voices: Path | None = None,
 ) -> Iterator[Sound]:
     """Times count from the start of the audio. With no source, listens until it is interrupted."""
     if source and (source.is_dir() or source.suffix.lower() in SUFFIXES):
@@ -40,17 +42,21 @@ def sounds_in(
         bag = open_bag(source, config, overrides)
         settings = rerun_settings(bag, config, overrides)
         yield from _heard(
-            Hearing(settings, rerun_array(bag, settings)), hearing_inputs(bag, settings), plot, event_plot
+            Hearing(settings, rerun_array(bag, settings)), hearing_inputs(bag, settings), plot, event_plot, voices
         )
         bag.storage.report_losses()
     else:
         settings = resolve(config, overrides)
         array = load_array(settings.array) if settings.array else None
         blocks = _file(source, array) if source else _microphone(SoundCard(settings.device, array))
-        yield from _heard(Hearing(settings, array), blocks, plot, event_plot)
+        yield from _heard(Hearing(settings, array), blocks, plot, event_plot, voices)
 
 
-def _heard(hearing: Hearing, inputs: Inputs, plot: Path | None, event_plot: Path | None) -> Iterator[Sound]:
+def _heard(
+    hearing: Hearing, inputs: Inputs, plot: Path | None, event_plot: Path | None, voices: Path | None
+) -> Iterator[Sound]:
+    if voices:
+        hearing.voice_observers.append(VoiceFiles(voices).write)
     plots: list[_Plot] = [_map_plot(hearing, plot)] if plot else []
     if event_plot:
         events, inputs = _event_plot(hearing, inputs, event_plot)

@@ -23,6 +23,7 @@ _IMAGE = "sensor_msgs/msg/Image"
 AUDIO = Topic("audio/raw", _IMAGE, depth=100, in_order=True)
 ARRAY = Topic("audio/array", TEXT, depth=1, latched=True)
 DRY_AUDIO = Topic("audio/dry", _IMAGE, depth=100)
+VOICE = Topic("audio/voice", _IMAGE)
 CUE = Topic("audio/cue", "std_msgs/msg/UInt32", latched=True)
 
 DETECTIONS = Topic("sound/detections", TEXT, lossless=True)
@@ -113,7 +114,7 @@ def trajectory(controller: str) -> Topic:
 
 # What a bag holds for every robot
 COMMON = (
-    *(AUDIO, ARRAY, DRY_AUDIO, CUE, DETECTIONS, INTERPRETED, EVENTS, LISTENING, BEARING, SOURCES, PRIOR, MAP),
+    *(AUDIO, ARRAY, DRY_AUDIO, VOICE, CUE, DETECTIONS, INTERPRETED, EVENTS, LISTENING, BEARING, SOURCES, PRIOR, MAP),
     *(COMMAND, TASK, RESULT, MOTION, RUN_INFO, DIAGNOSTICS, GROUND_TRUTH, TRUE_SPEECH, TRUE_SCORE),
     *(GOAL, MOTOR_STATE, WATCHDOG_STATE, EMERGENCY_STOP, NOT_UNDERSTOOD),
 )

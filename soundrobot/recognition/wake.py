@@ -2,8 +2,8 @@
 
 import math
 
-from soundrobot.core.angles import wrap
 from soundrobot.core.records import Bearing
+from soundrobot.localization.inference import apart_rad
 
 _SAME_TALKER_RAD = math.radians(35)
 _LEAST_CONFIDENCE = 0.35  # Each of a line's two mirror bearings has half.
@@ -33,14 +33,4 @@ class Wake:
             or min(self._caller.confidence, bearing.confidence) < _LEAST_CONFIDENCE
         ):
             return True
-        return any(
-            abs(wrap(one - other)) <= _SAME_TALKER_RAD
-            for one in _directions(self._caller)
-            for other in _directions(bearing)
-        )
-
-
-def _directions(bearing: Bearing) -> list[float]:
-    """In the world."""
-    mirrors = [] if bearing.mirror_rad is None else [bearing.world_rad + bearing.mirror_rad - bearing.azimuth_rad]
-    return [bearing.world_rad, *mirrors]
+        return apart_rad(self._caller, bearing) <= _SAME_TALKER_RAD

@@ -1,14 +1,12 @@
-"""The interpreter and the localizer in one process, with no ROS."""
+"""The front end and the interpreter in one process, with no ROS."""
 
-import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from soundrobot.audio.arrays import MicrophoneArray
-from soundrobot.audio.framing import CHUNK_SAMPLES, Framer
-from soundrobot.audio.mixture import Mixture
 from soundrobot.audio.trigger import Trigger
+from soundrobot.bodies.body import load_body
 from soundrobot.core.records import AudioBlock, Odometry, Sound
-from soundrobot.localization.bearing_queue import BearingQueue
 from soundrobot.localization.inference import Prior
 from soundrobot.localization.localizer import Localizer
 from soundrobot.recognition.interpreter import Interpreter
@@ -16,14 +14,15 @@ from soundrobot.recognition.recognizer import Recognizer
 from soundrobot.recognition.speech.concepts import ConceptModel
 from soundrobot.recognition.vocabulary import load_vocabulary
 from soundrobot.runtime.settings import StackSettings
+from soundrobot.separation.front_end import FrontEnd
 
 Inputs = Iterable[AudioBlock | Odometry | Prior]
 
 
 def load_recognizer(settings: StackSettings) -> Recognizer:
-    return Recognizer(
-        load_vocabulary(settings.vocabulary), settings.recognizer, concepts=ConceptModel.of(settings.model)
-    )
+    # A concept steers only a policy, so a robot that goes to nothing needs no policy's folder.
+    concepts = ConceptModel.of(settings.model) if load_body(settings.robot).targets else None
+    return Recognizer(load_vocabulary(settings.vocabulary), settings.recognizer, concepts=concepts)
 
 
 class Hearing:
@@ -35,36 +34,50 @@ class Hearing:
     def __init__(
         self, settings: StackSettings, array: MicrophoneArray | None = None, recognizer: Recognizer | None = None
     ) -> None:
-        self._settings, self._array, self.recognizer = settings, array, recognizer or load_recognizer(settings)
+        self._settings = settings
+        self._array = array
+        self.recognizer = recognizer or load_recognizer(settings)
+        # Each gets every sound, with its audio as one channel and other sources cancelled.
+        self.voice_observers: list[Callable[[Sound, AudioBlock], None]] = []
         self.reset()
+
+    @property
+    def localizer(self) -> Localizer | None:
+        return self.front_end.localizer
 
     def reset(self) -> None:
         """Forgets all that was heard, for a new stream."""
-        self.framer = Framer.for_levels(self._array)
-        self._mixture = Mixture(self.framer.frequencies_hz)
-        self.interpreter = Interpreter(self.recognizer, Trigger(self._settings.trigger, self.framer.frequencies_hz))
-        self.localizer = Localizer(self._array, self._settings.localizer) if self._array else None
-        self._bearing_queue = BearingQueue()
+        self.front_end = FrontEnd(self._array, self._settings.localizer)
+        trigger = Trigger(self._settings.trigger, self.front_end.framer.frequencies_hz)
+        self.interpreter = Interpreter(self.recognizer, trigger)
         self.heard_until_s = 0.0
+
+    def set_array(self, array: MicrophoneArray) -> None:
+        """Where it becomes known only after the audio has begun."""
+        self._array = array
+        self.front_end.set_array(array)
+
+    def set_prior(self, prior: Prior) -> None:
+        if self.localizer:
+            self.localizer.set_prior(prior)
 
     def on_odometry(self, odometry: Odometry) -> None:
         if self.localizer:
             self.localizer.on_odometry(odometry)
 
     def on_audio(self, block: AudioBlock) -> list[Sound]:
-        sounds, self.heard_until_s = [], max(self.heard_until_s, block.end_s)
-        # The localizer keeps only so much history, so it must not run far ahead of the interpreter.
-        for part in block.split(20 * CHUNK_SAMPLES):
-            if self.localizer:
-                self.localizer.on_audio(part)
-            sounds += self._placed(self._interpreted(part), part.end_s)
-        return sounds
+        self.heard_until_s = max(self.heard_until_s, block.end_s)
+        return [
+            self._finished(sound)
+            for chunk in self.front_end.push(block)
+            for sound in self.interpreter.update(chunk, self.front_end.streams)
+        ]
 
     def flush(self) -> list[Sound]:
         """Ends the stream."""
         if self.localizer:
             self.localizer.flush()
-        return self._placed(self.interpreter.flush(), 0.0) + self._placed([], math.inf)
+        return [self._finished(sound) for sound in self.interpreter.flush()]
 
     def listen(self, inputs: Inputs) -> Iterator[Sound]:
         for item in inputs:
@@ -72,20 +85,15 @@ class Hearing:
                 self.on_odometry(item)
             elif isinstance(item, AudioBlock):
                 yield from self.on_audio(item)
-            elif self.localizer:
-                self.localizer.set_prior(item)
+            else:
+                self.set_prior(item)
         yield from self.flush()
 
-    def _interpreted(self, block: AudioBlock) -> list[Sound]:
-        sounds = []
-        for chunk in self.framer.push(block):
-            if chunk.follows_gap:
-                self._mixture = Mixture(self.framer.frequencies_hz)
-            self._mixture.add(chunk)
-            sounds += self.interpreter.update(chunk, [self._mixture])
-        return sounds
-
-    def _placed(self, sounds: list[Sound], now_s: float) -> list[Sound]:
-        for sound in sounds:
-            self._bearing_queue.add(sound, now_s)
-        return self._bearing_queue.ready(self.localizer, now_s)
+    def _finished(self, sound: Sound) -> Sound:
+        if self.localizer and sound.bearing and sound.command:
+            bearing = self.localizer.as_call(sound.bearing)
+            sound = replace(sound, bearing=bearing, source=self.localizer.source_at(bearing))
+        if self.voice_observers and (voice := self.front_end.cleaned(sound.start_s, sound.end_s)):
+            for observe in self.voice_observers:
+                observe(sound, voice)
+        return sound

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from scenes import RATE, from_direction, sample, silence, with_noise
+from scenes import LEVEL, RATE, during, rattle, sample, scene, talk
 
 from soundrobot.audio.arrays import load_array
 from soundrobot.audio.levels import loud_span, rms
@@ -15,32 +15,6 @@ from soundrobot.separation.front_end import FrontEnd
 
 PAIR = load_array("stereo")
 SQUARE = load_array("respeaker")
-LEVEL = 0.03
-
-
-def at_level(dry, db=0.0):
-    return dry * LEVEL * 10 ** (db / 20) / rms(dry[loud_span(dry)])
-
-
-def talk(seconds, seed=0, words=("five", "zero", "eight", "one", "two", "cat", "bed")):
-    """Someone who never pauses."""
-    clips = [sample(word) for word in np.random.default_rng(seed).choice(words, round(5 * seconds))]
-    return at_level(np.concatenate([clip[loud_span(clip)] for clip in clips])[: round(seconds * RATE)])
-
-
-def during(seconds, start_s, dry):
-    return np.concatenate([silence(start_s), at_level(dry), silence(seconds)])[: round(seconds * RATE)]
-
-
-def rattle(seconds):
-    rng = np.random.default_rng(0)
-    knocks = (rng.random(round(seconds * RATE)) < 10 / RATE) * 1.5
-    envelope = 0.3 + np.convolve(knocks, np.exp(-np.arange(1000) / 240))[: len(knocks)]
-    return at_level(rng.normal(size=len(knocks)) * envelope)
-
-
-def scene(array, *sources):
-    return with_noise(sum(from_direction(dry, array.microphones_m, deg, 15) for dry, deg in sources), 3e-4)
 
 
 def heard(array, samples, yaw_deg=None):

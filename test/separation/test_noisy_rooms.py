@@ -1,0 +1,70 @@
+"""From a noisy room to commands, through all of hearing."""
+
+import json
+
+import numpy as np
+import pytest
+import soundfile
+from scenes import LEVEL, RATE, during, rattle, sample, scene, soundrobot, talk
+
+from soundrobot.audio.arrays import load_array
+from soundrobot.audio.levels import rms
+from soundrobot.core.angles import for_people
+from soundrobot.core.records import AudioBlock
+from soundrobot.runtime.hearing import Hearing
+from soundrobot.runtime.settings import StackSettings
+
+PAIR = load_array("stereo")
+SQUARE = load_array("respeaker")
+DOWN_10_DB = 10**-0.5
+
+
+def commands(samples, array, recognizer, block_samples=10 * RATE):
+    sounds = Hearing(StackSettings(), array, recognizer).listen(AudioBlock(samples, 0.0).split(block_samples))
+    return [sound for sound in sounds if sound.command]
+
+
+def summary(sounds):
+    return [(sound.label, pytest.approx(for_people(sound.bearing.azimuth_rad), abs=6)) for sound in sounds]
+
+
+@pytest.mark.parametrize("array", [PAIR, SQUARE], ids=["two", "four"])
+def test_each_command_is_heard_once_over_a_talker_as_loud_and_placed_at_the_caller(recognizer, array):
+    caller = during(6.5, 2.5, sample("marvin")) + during(6.5, 5, sample("stop"))
+    heard = commands(scene(array, (caller, 30), (talk(6.5), -70)), array, recognizer)
+    assert summary(heard) == [("marvin", 30), ("stop", 30)]
+
+
+def test_a_command_names_the_callers_source_whatever_the_size_of_the_blocks(recognizer):
+    samples = scene(SQUARE, (during(4.5, 2.5, sample("house")), 30), (DOWN_10_DB * talk(4.5), -70))
+    hearing = Hearing(StackSettings(), SQUARE, recognizer)
+    (sound,) = [each for each in hearing.on_audio(AudioBlock(samples, 0.0)) if each.command]
+    places = {source.id: for_people(source.bearing.azimuth_rad) for source in hearing.localizer.sources().sources}
+    assert places.pop(sound.source) == pytest.approx(30, abs=5)
+    assert list(places.values()) == pytest.approx([-70], abs=5)
+    (again,) = commands(samples, SQUARE, recognizer, block_samples=333)
+    assert (again.source, again.end_s) == (sound.source, pytest.approx(sound.end_s))
+
+
+@pytest.mark.parametrize(("word", "azimuth_deg"), [("house", 30), ("marvin", 150)])
+def test_gears_give_no_command_and_a_word_over_them_has_its_own_bearing(recognizer, word, azimuth_deg):
+    samples = scene(SQUARE, (during(5, 3.5, sample(word)), azimuth_deg), (DOWN_10_DB * rattle(5), -120))
+    assert summary(commands(samples, SQUARE, recognizer)) == [(word, azimuth_deg)]
+
+
+@pytest.mark.parametrize("first", [rattle, talk])
+def test_a_word_from_the_right_just_after_a_long_sound_from_the_left_has_its_own_bearing(recognizer, first):
+    samples = scene(PAIR, (during(5.5, 1, 3 * first(2)), 60), (during(5.5, 4, sample("house")), -40))
+    assert summary(commands(samples, PAIR, recognizer)) == [("house", -40)]
+
+
+def test_listen_writes_each_sound_with_the_other_talker_cancelled(tmp_path):
+    samples = scene(PAIR, (during(4.5, 3, sample("house")), 30), (talk(4.5), -70))
+    soundfile.write(tmp_path / "room.wav", samples, RATE)
+    arguments = ("listen", tmp_path / "room.wav", "--voices", tmp_path / "voices", "--json")
+    sounds = [json.loads(line) for line in soundrobot(*arguments).stdout.splitlines()]
+    files = dict(zip((sound["label"] for sound in sounds), sorted((tmp_path / "voices").iterdir()), strict=True))
+    voice, rate_hz = soundfile.read(files["house"])
+    assert (voice.ndim, rate_hz) == (1, RATE)
+    assert rms(voice[: RATE // 10]) < LEVEL / 10 < np.abs(voice).max() / 10
+    assert "is not empty" in soundrobot(*arguments).stderr
