@@ -295,7 +295,7 @@ def test_the_simulated_head_turns_to_the_talker(tmp_path):
 
 
 def test_a_real_heads_controller_gets_whole_trajectories_and_a_prior_reaches_the_map(probe, sound_card, tmp_path):
-    samples = from_direction(spoken("marvin"), load_array("stereo").microphones_m, 150)
+    samples = with_noise(from_direction(spoken("marvin"), load_array("stereo").microphones_m, 150))
     head = (
         (paths.find("head", "robot", "config/robots", ".yaml")).read_text().replace("[neck_yaw]", "[pitch, neck_yaw]")
     )
