@@ -67,7 +67,7 @@ def test_a_spoken_word_beeps_and_drives_and_a_spoken_stop_stops(rig):
     assert np.any(rig.since("cmd_vel", began_s))
     assert set(rig.since("buzzer", began_s)) == {1}
     assert stays_still(rig)
-    assert any('heard "house"' in line for _, line in rig.lines)
+    assert any(re.search(r'heard ".*house".* -> go_to cube', line) for _, line in rig.lines)
 
 
 @pytest.mark.parametrize("fault", FAULTS)
