@@ -68,12 +68,15 @@ class ChannelCheck:
         if samples.shape[1] == 1 or not samples.any():
             return
         products = _products(samples)
+        self._powers[self._chunks % _BACKGROUND_CHUNKS] = products.diagonal()
+        self._chunks += 1
+        # Behind a noise gate only the last bit flickers, and it may do so in step.
+        if products.diagonal().max() < _DITHER_POWER:
+            return
         self._quiet_power *= _QUIET_RISE_A_CHUNK
         if products.trace() < self._quiet_power:
             self._quietest = products
             self._quiet_power = products.trace()
-        self._powers[self._chunks % _BACKGROUND_CHUNKS] = products.diagonal()
-        self._chunks += 1
         floors = self._powers.min(axis=0)
         if (verdict := self._judge(products, floors)) is not None:
             # A sound that starts at a chunk's very end has reached only one microphone, so one chunk proves no fault.
@@ -111,7 +114,7 @@ class ChannelCheck:
             return []
         # Mono that was saved as stereo differs only by its dither.
         same = alike > 1 - np.clip(_DITHER_POWER / products.diagonal().max(), 1e-7, 1e-3)
-        if loud:
+        if loud and self._quiet_power < products.trace() / _LOUD:
             # A sound from straight ahead is alike in two microphones, but the background is not.
             same |= (alike > 0.999) & (_alike(self._quietest) > 0.99)
         live = products.diagonal() > _FLAT_POWER

@@ -6,7 +6,7 @@ import numpy as np
 
 from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.audio.framing import Chunk, Framer
-from soundrobot.audio.levels import strongest_channel
+from soundrobot.audio.levels import rms, strongest_channel
 from soundrobot.audio.streams import LEVEL_S, Origin, Stream
 from soundrobot.core.records import AudioBlock
 from soundrobot.localization.localizer import Localizer, LocalizerSettings
@@ -15,7 +15,8 @@ from soundrobot.separation.separator import Separator
 from soundrobot.separation.voice import Voice
 
 _AROUND_S = 0.25
-_LEAST_FIT = 0.3
+_SOUNDING_DB = 3.0
+_LEAST_SHARE = 0.3
 
 
 class FrontEnd:
@@ -69,14 +70,13 @@ class FrontEnd:
         return AudioBlock(strongest_channel(samples)[:, None], first_s)
 
     def _voice_during(self, start_s: float, end_s: float) -> Voice | None:
-        """The one that sounded for most of that stretch, and least just outside it."""
-        around = round(_AROUND_S / LEVEL_S)
+        """The one that the sound was heard in, or else the louder of those that sounded for much of it."""
         length = max(1, round((end_s - start_s) / LEVEL_S))
-        fits = []
-        for voice in self._separator.voices:
-            sounding = voice.levels_db(start_s - _AROUND_S)[: length + 2 * around] > 0
-            inside = np.count_nonzero(sounding[around : around + length])
-            outside = np.count_nonzero(sounding) - inside
-            if inside > _LEAST_FIT * length and voice.start_s < end_s:
-                fits.append((inside / length - outside / (4 * around), voice))
-        return max(fits, key=lambda fit: fit[0])[1] if fits else None
+        voices = [voice for voice in self._separator.voices if end_s in voice.placed_ends_s] or [
+            voice
+            for voice in self._separator.voices
+            if np.count_nonzero(voice.levels_db(start_s)[:length] > _SOUNDING_DB) > _LEAST_SHARE * length
+        ]
+        if len(voices) > 1:
+            return max(voices, key=lambda voice: rms(voice.between(start_s, end_s)))
+        return voices[0] if voices else None

@@ -22,10 +22,10 @@ _LIVELY_SHARE = 0.5
 _COHERENT = 0.3
 _COHERENT_BINS = slice(*np.searchsorted(WINDOW.frequencies_hz, [1500, 5000]), 4)
 _OVER_AFTER_S = 3.0
-_YOUNG_S = 7.0
+_YOUNG_S = 5.0
 _FITTED_FRAMES = 50
 _BEFORE_S = 0.5
-_RIVAL_AFTER_S = 1.5
+_RIVAL_AFTER_S = 5.0
 _RIVAL_WITHIN_DB = 20.0
 _RIVAL_OVER_AFTER_S = 2.0
 
@@ -33,7 +33,7 @@ _RIVAL_OVER_AFTER_S = 2.0
 class Separator:
     """A sound that goes on is a background: a television, a talker, gears. Whoever talks over it gets a voice.
 
-    While it is young, it may itself be the caller. Then each of the two gets a voice, until one falls silent.
+    Where two begin together, or both go on, either may be the caller. Each then gets a voice, until one falls silent.
     """
 
     def __init__(self) -> None:
@@ -44,7 +44,6 @@ class Separator:
         self._began_s = 0.0
         self._lasted_s = 0.0
         self._moved_s = -math.inf
-        self._has_been_split = False
         self.voices: list[Voice] = []
 
     def use(self, localizer: Localizer) -> None:
@@ -83,7 +82,7 @@ class Separator:
             self.voices = []
         if len(self.voices) == 2:
             self._drop_rival()
-        elif self.voices and not self._has_been_split and self._moved_s < self._began_s > mixture.end_s - _YOUNG_S:
+        elif self.voices and mixture.end_s - self._moved_s > _RIVAL_AFTER_S:
             self._look_for_rival(mixture)
 
     def _is_lasting(self, mixture: Stream) -> bool:
@@ -99,27 +98,31 @@ class Separator:
 
     def _begin(self, mixture: Stream) -> None:
         self._began_s = mixture.end_s - _LASTING_S - _BEFORE_S
-        self._has_been_split = False
         frames = self._frames(mixture, _LASTING_S + _BEFORE_S)
         self.voices = [self._voice(Background(frames[..., -round(_LASTING_S / CHUNK_S) :].copy()), frames, mixture)]
 
     def _look_for_rival(self, mixture: Stream) -> None:
         (voice,) = self.voices
-        unheard = not voice.levels_db(self._began_s + _BEFORE_S + _LASTING_S).any()
-        phases = self._surroundings.two_sources(mixture.end_s, self._good) if self._surroundings and unheard else None
-        if phases is None and voice.talked_s < _RIVAL_AFTER_S:
-            return
-        frames = self._frames(mixture, mixture.end_s - self._began_s)
-        fitted = frames[..., -_FITTED_FRAMES:].copy()
-        if phases is None:
-            rival, _ = two_backgrounds(fitted, _shares_of(voice, fitted))
+        if voice.talked_s >= _RIVAL_AFTER_S:
+            frames = self._frames(mixture, _FITTED_FRAMES * CHUNK_S)
+            rival, _ = two_backgrounds(frames, _shares_of(voice, frames))
             self.voices = [voice, self._voice(rival, frames, mixture)]
-        else:
+            return
+        age_s = mixture.end_s - self._began_s
+        if (
+            self._surroundings is None
+            or age_s > _YOUNG_S
+            or voice.levels_db(self._began_s + _BEFORE_S + _LASTING_S).any()
+        ):
+            return
+        if (phases := self._surroundings.two_sources(mixture.end_s, self._good)) is not None:
             # They began together, so the background was learnt from both.
+            frames = self._frames(mixture, age_s)
+            fitted = frames[..., -_FITTED_FRAMES:].copy()
             first, second = power(phases.conj().transpose(2, 0, 1) @ fitted).swapaxes(0, 1)
             backgrounds = two_backgrounds(fitted, np.where(first > second, 0.95, 0.05))
             self.voices = [self._voice(background, frames, mixture) for background in backgrounds]
-        self._has_been_split = True
+            self._began_s = -math.inf
 
     def _drop_rival(self) -> None:
         """A voice that is silent is the other's background, so the other has nothing left to cancel."""

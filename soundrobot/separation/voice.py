@@ -58,6 +58,7 @@ class Voice:
         self._moving_s = 0.0
         self._last: tuple[tuple[float, float, float], Array] | None = None
         self.quiet_s = 0.0
+        self.placed_ends_s: deque[float] = deque(maxlen=8)  # Of the sounds that were heard in it
 
     @property
     def start_s(self) -> float:
@@ -70,8 +71,8 @@ class Voice:
 
     @property
     def talked_s(self) -> float:
-        """Lately, less the pauses."""
-        return self._overstay * _LONGEST_TALK_S
+        """Lately, less the pauses. Zero once it is being learnt as background."""
+        return 0.0 if self._absorbing else self._overstay * _LONGEST_TALK_S
 
     def levels_db(self, start_s: float) -> Array:
         count = max(0, round((self.end_s - start_s) / LEVEL_S))
@@ -86,6 +87,7 @@ class Voice:
         return self._last[1]
 
     def origin(self, start_s: float, end_s: float) -> Origin:
+        self.placed_ends_s.append(end_s)
         first_s = start_s - 2 * CHUNK_S
         return self._locate(self._mixture.between(first_s, end_s), self.between(first_s, end_s), first_s)
 

@@ -12,7 +12,7 @@ from soundrobot.core.types import Array
 from soundrobot.runtime.agent import Agent, Decisions
 from soundrobot.runtime.equipment import load_policy, mounted_array
 from soundrobot.runtime.hearing import Hearing, load_recognizer
-from soundrobot.runtime.settings import SimSettings, StackSettings
+from soundrobot.runtime.settings import RoomSettings, SimSettings, StackSettings
 from soundrobot.scoring.outcomes import Score
 from soundrobot.sim.scenery.layouts import Layout, arena
 from soundrobot.sim.scenery.looks import Looks, plain
@@ -45,13 +45,13 @@ class Episodes:
             self._world.close()
 
     def episode(
-        self, layout: Layout, rng: np.random.Generator, finish: Looks | None = None
+        self, layout: Layout, rng: np.random.Generator, finish: Looks | None = None, room: RoomSettings | None = None
     ) -> tuple[Simulation, Agent]:
         if self._world:
             self._world.reset(layout, finish or plain(rng, len(layout.things)))
         else:
             self._world = build_world(self._body, layout, rng)
-        simulation = Simulation(self._world, self._settings.sim.room, self._array, rng)
+        simulation = Simulation(self._world, room or self._settings.sim.room, self._array, rng)
         return simulation, Agent(self._settings, Hearing(self._settings, self._array, self._recognizer), self._policy)
 
     def arena_with_talker(self, rng: np.random.Generator) -> tuple[Simulation, Agent]:

@@ -82,5 +82,11 @@ def test_a_channel_that_is_mended_is_used_again():
         assert not faults_in(np.concatenate([cause(good), good, good]), SQUARE)
 
 
+def test_a_noise_gates_last_bit_is_no_copy():
+    word = from_direction(spoken("house"), PAIR.microphones_m, 150)
+    flicker = np.random.default_rng(0).integers(0, 2, (len(word), 1))
+    assert not faults_in((np.rint(word * 2**15) + flicker) / 2**15, PAIR)
+
+
 def test_audio_that_is_all_zero_is_named(recognizer):
     assert "all zero" in listen(np.zeros((RATE, 4)), SQUARE, recognizer)[1]

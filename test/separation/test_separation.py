@@ -69,9 +69,9 @@ def test_two_who_start_together_each_get_a_stream():
 
 
 def test_someone_who_spoke_before_the_television_came_on_is_still_heard_over_it():
-    caller = during(9, 0.5, talk(2, words=("house", "marvin"))) + during(9, 8, sample("house"))
-    _, voice = heard(SQUARE, scene(SQUARE, (caller, 40), (during(9, 2.6, talk(7)), -80))).streams
-    assert likeness(voice.between(7, 8.9)[:, 0], caller[7 * RATE :]) > 0.9
+    caller = during(10, 0.5, talk(2, words=("house", "marvin"))) + during(10, 9, sample("house"))
+    _, *voices = heard(PAIR, scene(PAIR, (caller, 40), (during(10, 2.6, talk(8)), -60))).streams
+    assert max(likeness(voice.between(8.5, 9.9)[:, 0], caller[round(8.5 * RATE) :]) for voice in voices) > 0.9
 
 
 def test_a_talker_stays_cancelled_while_the_robot_turns():
