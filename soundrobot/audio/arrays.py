@@ -20,7 +20,7 @@ _STRAIGHT_WITHIN_M = 0.002
 
 class MicrophoneArray(Description):
     microphones_m: tuple[tuple[float, float, float], ...] = Field(min_length=2, max_length=8)
-    baffle: Annotated[Literal["none", "sphere"], BeforeValidator(lambda text: str(text).lower())] = "none"
+    baffle: Annotated[Literal["none", "sphere", "head"], BeforeValidator(lambda text: str(text).lower())] = "none"
     channels: tuple[NonNegativeInt, ...] | None = None
     yaw_deg: float = 0.0
     hrir: Path | None = None
@@ -42,6 +42,8 @@ class MicrophoneArray(Description):
             raise ValueError(f"two microphones are only {min(spacings_m):g} metres apart. Each needs its own position")
         if np.ptp(self.positions_m[:, :2], axis=0).max() < _CLOSEST_M:
             raise ValueError("the microphones are above one another, so they cannot tell left from right")
+        if self.baffle == "head" and len(self.microphones_m) != 2:
+            raise ValueError("a head has two ears. For more microphones round a ball, write `baffle: sphere`")
         if self.channels and not len(self.channels) == len(set(self.channels)) == len(self.microphones_m):
             raise ValueError(
                 f"channels must name {len(self.microphones_m)} different channels, one for each microphone"

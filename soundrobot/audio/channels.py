@@ -93,7 +93,8 @@ class ChannelCheck:
         if not loud and self._standing:
             return None
         faults = self._unmoved(powers, floors) if loud else _faint(powers.tolist())
-        faults = dict.fromkeys(self._twins(products, loud), "copied") | faults
+        for number in self._twins(products, loud):
+            faults.setdefault(number, "copied")
         return faults if faults or loud else None
 
     def _unmoved(self, powers: Array, floors: Array) -> dict[int, Fault]:

@@ -12,7 +12,8 @@ class NoiseFloor:
 
     def __init__(self, bands: int, length: int, quantile: float) -> None:
         self._history = np.zeros((bands, length), np.float32)
-        self._quantile, self._count = quantile, 0
+        self._quantile = quantile
+        self._count = 0
         self.power: Array = np.full(bands, SILENCE, np.float32)
 
     def update(self, power: Array) -> None:

@@ -35,7 +35,8 @@ class RecentAudio:
 
 def excerpt(samples: Array, start_s: float, length_s: float) -> Array:
     """Of (samples, channels), with silence where it reaches past either end."""
-    first, length = samples_in(start_s), samples_in(length_s)
+    first = samples_in(start_s)
+    length = samples_in(length_s)
     padded = np.zeros((length, samples.shape[1]), np.float32)
     part = samples[max(0, first) : max(0, first + length)]
     padded[max(0, -first) :][: len(part)] = part

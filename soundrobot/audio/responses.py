@@ -21,13 +21,16 @@ def unit_vectors(azimuths_rad: Array, elevations_rad: Array | float = 0.0) -> Ar
 
 class ArrayResponse:
     def __init__(self, array: MicrophoneArray, frequencies_hz: Array) -> None:
-        cos, sin = math.cos(math.radians(array.yaw_deg)), math.sin(math.radians(array.yaw_deg))
+        cos = math.cos(math.radians(array.yaw_deg))
+        sin = math.sin(math.radians(array.yaw_deg))
         self._into_array = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
         self._model: _Bare | _Sphere | _Measured
         if array.hrir:
             self._model = _Measured(array.hrir, len(array.microphones_m), frequencies_hz)
+        elif array.baffle == "none":
+            self._model = _Bare(array.positions_m, frequencies_hz)
         else:
-            self._model = (_Sphere if array.baffle == "sphere" else _Bare)(array.positions_m, frequencies_hz)
+            self._model = (_Head if array.baffle == "head" else _Sphere)(array.positions_m, frequencies_hz)
 
     def toward(self, directions: Array) -> Array:
         """Unit vectors in the robot's frame, to complex gains as (direction, microphone, frequency)."""
@@ -42,7 +45,8 @@ def delays_to_gains(delays_s: Array, frequencies_hz: Array) -> Array:
 
 class _Bare:
     def __init__(self, positions_m: Array, frequencies_hz: Array) -> None:
-        self._positions_m, self._frequencies_hz = positions_m, frequencies_hz
+        self._positions_m = positions_m
+        self._frequencies_hz = frequencies_hz
 
     def toward(self, directions: Array) -> Array:
         return delays_to_gains(-directions @ self._positions_m.T / SOUND_SPEED_M_S, self._frequencies_hz)
@@ -56,7 +60,8 @@ class _Sphere:
         self._outward = positions_m / np.maximum(radii_m, 1e-9)
         size = np.maximum(2 * np.pi * frequencies_hz * radii_m.mean() / SOUND_SPEED_M_S, 0.01)
         # Spherical Hankel functions of the second kind, from order -1 upward.
-        below, hankel = np.exp(-1j * size) / size, 1j * np.exp(-1j * size) / size
+        below = np.exp(-1j * size) / size
+        hankel = 1j * np.exp(-1j * size) / size
         terms = []
         for order in range(int(size.max()) + 12):
             slope = below - (order + 1) / size * hankel
@@ -66,9 +71,28 @@ class _Sphere:
         self._terms = np.array(terms, np.complex64)
 
     def toward(self, directions: Array) -> Array:
-        legendre = np.polynomial.legendre.legvander(directions @ self._outward.T, len(self._terms) - 1)
+        legendre = np.polynomial.legendre.legvander(self._cosines(directions), len(self._terms) - 1)
         gains: Array = legendre.astype(np.complex64) @ self._terms
         return gains
+
+    def _cosines(self, directions: Array) -> Array:
+        """Of the angle between each direction and each microphone."""
+        cosines: Array = directions @ self._outward.T
+        return cosines
+
+
+class _Head(_Sphere):
+    """A human head is longer than it is wide, so it sounds as a sphere would from a slightly different angle."""
+
+    # From the plane between the ears: the true angle, and the sphere's. Fitted to the KEMAR head.
+    _TRUE_RAD = np.radians([0.0, 20, 55, 70, 80, 90])
+    _SPHERES_RAD = np.radians([0.0, 18.7, 53, 70, 84, 90])
+
+    def _cosines(self, directions: Array) -> Array:
+        cosines = np.clip(super()._cosines(directions), -1, 1)
+        angles_rad = np.interp(np.arcsin(np.abs(cosines)), self._TRUE_RAD, self._SPHERES_RAD)
+        warped: Array = np.sign(cosines) * np.sin(angles_rad)
+        return warped
 
 
 class _Measured:
@@ -82,11 +106,11 @@ class _Measured:
                 kind = np.bytes_(sofa.attrs["SOFAConventions"]).decode()
                 if kind != "SimpleFreeFieldHRIR":
                     raise SoundrobotError(f"{path} is a SOFA file of kind {kind}; SimpleFreeFieldHRIR is needed.")
-                impulses, rate_hz, delays = sofa["Data.IR"][:], sofa["Data.SamplingRate"][0], sofa["Data.Delay"][:]
-                places, cartesian = (
-                    sofa["SourcePosition"][:],
-                    np.bytes_(sofa["SourcePosition"].attrs["Type"]) == b"cartesian",
-                )
+                impulses = sofa["Data.IR"][:]
+                rate_hz = sofa["Data.SamplingRate"][0]
+                delays = sofa["Data.Delay"][:]
+                places = sofa["SourcePosition"][:]
+                cartesian = np.bytes_(sofa["SourcePosition"].attrs["Type"]) == b"cartesian"
         except (OSError, KeyError) as error:
             raise SoundrobotError(f"Cannot read {path} as a SOFA file: it is missing, or of another format.") from error
         if impulses.shape[1] != microphones:
@@ -105,7 +129,8 @@ class _Measured:
         angles = np.arccos(np.clip(directions @ self._directions.T, -1, 1))
         nearest = np.argsort(angles, axis=1)[:, :2]
         near, far = np.take_along_axis(angles, nearest, axis=1).T
-        first, second = self._gains[nearest[:, 0]], self._gains[nearest[:, 1]]
+        first = self._gains[nearest[:, 0]]
+        second = self._gains[nearest[:, 1]]
         gains: Array = first * np.exp(
             1j * np.angle(second * first.conj()) * (near / (near + far + 1e-9))[:, None, None]
         )

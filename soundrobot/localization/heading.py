@@ -28,7 +28,8 @@ class HeadingHistory:
         return self._history[-1].stamp_s
 
     def add(self, odometry: Odometry) -> None:
-        last, before = self._history[-1], self.odometer.pose
+        last = self._history[-1]
+        before = self.odometer.pose
         pose = self.odometer.update(odometry)
         follows_on = -math.inf < last.stamp_s <= odometry.stamp_s
         if not follows_on or len(self._history) > 2 * _KEPT:

@@ -81,7 +81,7 @@ class Inference:
 
 def apart_rad(first: Bearing, second: Bearing) -> float:
     """In the world, at the least: either may be at its mirror."""
-    return min(abs(wrap(one - other)) for one in _places_rad(first) for other in _places_rad(second))
+    return float(min(abs(wrap(one - other)) for one in _places_rad(first) for other in _places_rad(second)))
 
 
 def _places_rad(bearing: Bearing) -> list[float]:

@@ -83,6 +83,8 @@ class Localizer:
         self._faults: Faults = {}
         self._mismatch = ""
         self._too_few = False
+        self._last_call: tuple[Array, Heading] | None = None
+        self._given: dict[Bearing, tuple[Evidence, Heading]] = {}
         self._only_zeros: bool | None = None
         self.on_mapped: Callable[[float, Array], None] | None = None  # Gets the time and the map, after each chunk
         self._use(list(range(len(array.microphones_m))), settings.prior.probabilities())
@@ -163,7 +165,8 @@ class Localizer:
         """Of the sources that are likely no echoes, from where the robot faced then. The strongest first."""
         tracks = [] if self._blind else self._tracker.sources()
         found = [self._placed(track.current()) for track in tracks if self._tracker.chance_real(track) > _LIKELY_REAL]
-        return np.array([bearing.world_rad for bearing in found]) - self._headings.at(time_s).yaw_rad
+        yaw_rad = self._headings.at(time_s).yaw_rad
+        return np.array([bearing.world_rad - yaw_rad for bearing in found])
 
     def evidence(self, start_s: float, end_s: float) -> Evidence | None:
         first_s = start_s - CHUNK_S
@@ -251,8 +254,8 @@ class Localizer:
         self._inference = Inference(self._beams, prior)
         self._tracker = Tracker(self._inference, self._ids)
         self._history: deque[tuple[float, Evidence]] = deque(maxlen=round(KEPT_S / CHUNK_S))
-        self._last_call: tuple[Array, Heading] | None = None
-        self._given: dict[Bearing, tuple[Evidence, Heading]] = {}
+        self._last_call = None
+        self._given = {}
         self._own_noise = OwnNoise()
 
     def _bearing(self, posterior: Array, evidence: Evidence) -> Bearing:

@@ -4,12 +4,11 @@ import numpy as np
 
 from soundrobot.core.types import Array
 from soundrobot.separation import spatial
-from soundrobot.separation.spatial import TINY, inner
+from soundrobot.separation.spatial import TELLING_BINS, TINY, inner
 
 _LOADING = 1e-4
 _QUIET_SHARE = 0.1  # Frames this far below a bin's usual power are mostly other noise.
 _FOREIGN = 4.0
-_TELLING_BINS = slice(*np.searchsorted(spatial.WINDOW.frequencies_hz, [1200, 4500]), 4)
 _FITTING_STEPS = 3
 _SPLITTING_STEPS = 3
 
@@ -42,8 +41,8 @@ class Background:
 
     def likeness(self, arrivals: Array) -> Array:
         """For each of (source, microphone, bin), how much of the background comes that way: at most one."""
-        waves = spatial.as_frames(arrivals)[_TELLING_BINS]
-        likeness: Array = inner(waves, self.covariance[_TELLING_BINS] @ waves).mean(axis=0) / arrivals.shape[1]
+        waves = spatial.as_frames(arrivals)[TELLING_BINS]
+        likeness: Array = inner(waves, self.covariance[TELLING_BINS] @ waves).mean(axis=0) / arrivals.shape[1]
         return likeness
 
     def whitened_power(self, frames: Array) -> Array:
@@ -72,7 +71,8 @@ class Background:
 
 def foreignness(frames: Array, whitened: Array) -> Array:
     """From zero to one. Whitening raises another source's power far more than the background's own."""
-    return np.minimum(whitened / (inner(frames, frames) + TINY) / (frames.shape[1] * _FOREIGN), 1)
+    foreign: Array = np.minimum(whitened / (inner(frames, frames) + TINY) / (frames.shape[1] * _FOREIGN), 1)
+    return foreign
 
 
 def two_backgrounds(frames: Array, first_shares: Array) -> tuple[Background, Background]:

@@ -11,7 +11,7 @@ from soundrobot.core.types import Array
 from soundrobot.localization.localizer import Localizer
 from soundrobot.separation.background import Background, foreignness, two_backgrounds
 from soundrobot.separation.motion import Motion, Surroundings
-from soundrobot.separation.spatial import TINY, WINDOW, as_frames, power
+from soundrobot.separation.spatial import TELLING_BINS, TINY, WINDOW, as_frames, power
 from soundrobot.separation.voice import Voice
 
 _CHUNKS_A_REVIEW = 5
@@ -20,7 +20,6 @@ _LASTING_S = 1.25
 _LIVELY_DB = 6.0
 _LIVELY_SHARE = 0.5
 _COHERENT = 0.3
-_COHERENT_BINS = slice(*np.searchsorted(WINDOW.frequencies_hz, [1500, 5000]), 4)
 _OVER_AFTER_S = 3.0
 _YOUNG_S = 5.0
 _FITTED_FRAMES = 50
@@ -91,7 +90,7 @@ class Separator:
             return True
         if self._chunks % _CHUNKS_A_COHERENCE != _CHUNKS_A_REVIEW:
             return False
-        frames = self._frames(mixture, _LASTING_S)[_COHERENT_BINS]
+        frames = self._frames(mixture, _LASTING_S)[TELLING_BINS]
         phases = frames / (np.abs(frames) + TINY)
         coherence = power(phases @ phases.conj().swapaxes(1, 2) / frames.shape[2]).mean(axis=0)
         return bool(coherence.min() > _COHERENT)

@@ -8,6 +8,8 @@ from soundrobot.core.types import Array
 # A source can be cancelled only as far as one frame holds its echoes.
 WINDOW = Window(samples=2400, frames_a_chunk=1)
 TINY = np.float32(1e-14)
+# A sample of the bins in which a small array tells one place from all round, and speech is still strong
+TELLING_BINS = np.flatnonzero((WINDOW.frequencies_hz > 1400) & (WINDOW.frequencies_hz < 4800))[::4]
 
 
 def as_frames(spectra: Array) -> Array:

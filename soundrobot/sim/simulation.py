@@ -34,7 +34,7 @@ class Simulation:
             Playing(Emitter(self._room, robot, place, each.height_m), recording(each.file), each.level_db, robot)
             for each, place in zip(room.others, self.other_places, strict=True)
         ]
-        self._gears = [] if room.gears_db is None else [Gears(self._room, robot, room.gears_db, rng)]
+        self._gears = None if room.gears_db is None else Gears(self._room, robot, room.gears_db, rng)
         self._voice: Array = np.zeros(0, np.float32)
 
     def move_talker(self, place: Pose) -> None:
@@ -68,8 +68,10 @@ class Simulation:
         heard = self._room.noise(_TICK_SAMPLES)
         if self._talker:
             heard = heard + self._talker.hear(np.pad(dry, (0, _TICK_SAMPLES - len(dry))), robot)
-        for noise in (*self.others, *self._gears):
-            heard = heard + noise.hear(_TICK_SAMPLES, robot)
+        if self._gears:
+            heard = heard + self._gears.hear(_TICK_SAMPLES, robot)
+        for other in self.others:
+            heard = heard + other.hear(_TICK_SAMPLES, robot)
         block = AudioBlock(heard.astype(np.float32), self.world.now_s)
         self.world.tick()
         return block

@@ -14,7 +14,8 @@ from soundrobot.datasets import surrey
 from soundrobot.localization.inference import LikelyPlace, Prior
 from soundrobot.localization.localizer import Localizer, LocalizerSettings
 
-PAIR, SQUARE = load_array("stereo"), load_array("respeaker")
+PAIR = load_array("stereo")
+SQUARE = load_array("respeaker")
 
 
 def heard(array, samples, yaw_deg=None, **settings):
@@ -100,7 +101,8 @@ def test_mono_that_was_saved_as_stereo_with_dither_gives_no_bearing():
 
 def test_silence_and_nan_leave_the_map_whole():
     samples = from_direction(spoken("house"), PAIR.microphones_m, 40)
-    samples[:4000], samples[5000] = np.nan, np.inf
+    samples[:4000] = np.nan
+    samples[5000] = np.inf
     posterior = heard(PAIR, samples).posterior()
     assert posterior.sum() == pytest.approx(1)
     assert posterior[35:46].sum() + posterior[135:146].sum() > 0.8
@@ -112,7 +114,7 @@ def test_a_sphere_delays_low_notes_by_three_radii():
 
 
 @pytest.mark.parametrize("azimuth_deg", [-45, 20])
-def test_the_sphere_model_fits_a_real_head_in_a_real_room(data, azimuth_deg):
+def test_the_head_model_fits_a_real_head_in_a_real_room(data, azimuth_deg):
     samples = fftconvolve(spoken("house")[:, None], surrey.responses(data, "Room_C")[azimuth_deg], axes=0)
     bearing = heard(load_array("head"), samples).bearing(1, 2)
     assert for_people(bearing.azimuth_rad) == pytest.approx(azimuth_deg, abs=5)

@@ -10,7 +10,8 @@ from scenes import LEVEL, RATE, during, rattle, sample, scene, soundrobot, talk
 from soundrobot.audio.arrays import load_array
 from soundrobot.audio.levels import rms
 from soundrobot.core.angles import for_people
-from soundrobot.core.records import AudioBlock
+from soundrobot.core.records import AudioBlock, Sound
+from soundrobot.graph.json_records import from_json, to_json
 from soundrobot.runtime.hearing import Hearing
 from soundrobot.runtime.settings import StackSettings
 
@@ -68,3 +69,14 @@ def test_listen_writes_each_sound_with_the_other_talker_cancelled(tmp_path):
     assert (voice.ndim, rate_hz) == (1, RATE)
     assert rms(voice[: RATE // 10]) < LEVEL / 10 < np.abs(voice).max() / 10
     assert "is not empty" in soundrobot(*arguments).stderr
+
+
+@pytest.mark.parametrize(("azimuth_deg", "obeyed"), [(30, ["marvin", "house"]), (150, ["marvin"])])
+def test_after_the_wake_word_only_the_caller_commands_but_anyone_may_stop(azimuth_deg, obeyed):
+    settings = StackSettings(recognizer={"wake_to_move": True})
+    said = [(2.5, "marvin", 30), (4.2, "house", azimuth_deg), (5.8, "stop", 150)]
+    sources = [(during(7, start_s, sample(word)), from_deg) for start_s, word, from_deg in said]
+    samples = scene(SQUARE, *sources, (DOWN_10_DB * talk(7), -70))
+    sounds = list(Hearing(settings, SQUARE).listen([AudioBlock(samples, 0.0)]))
+    assert [from_json(Sound, to_json(sound)) for sound in sounds] == sounds
+    assert [sound.label for sound in sounds if sound.command] == [*obeyed, "stop"]

@@ -4,7 +4,7 @@ import numpy as np
 import pyroomacoustics
 import pytest
 import soundfile
-from scenes import RATE, bursts
+from scenes import RATE, bursts, spoken, talk
 
 from soundrobot.audio.arrays import load_array
 from soundrobot.audio.levels import rms
@@ -14,8 +14,9 @@ from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import STILL, Velocity
 from soundrobot.localization.localizer import Localizer, LocalizerSettings
-from soundrobot.runtime.settings import RoomSettings, resolve
+from soundrobot.runtime.settings import RoomSettings, StackSettings, resolve
 from soundrobot.sim.acoustics import SPEECH_RMS, Emitter, Room
+from soundrobot.sim.episodes import Episodes, run_spoken
 from soundrobot.sim.noises import recording
 from soundrobot.sim.scenery import layouts
 from soundrobot.sim.simulation import Simulation
@@ -85,3 +86,13 @@ def test_a_room_that_cannot_hold_its_sounds_and_a_silent_file_are_refused(tmp_pa
     soundfile.write(tmp_path / "nothing.wav", np.zeros(RATE), RATE)
     with pytest.raises(SoundrobotError, match="is silent"):
         recording(tmp_path / "nothing.wav")
+
+
+def test_a_robot_with_rattling_gears_comes_to_the_caller_and_not_to_a_television(tmp_path):
+    soundfile.write(tmp_path / "news.wav", talk(8), RATE)
+    room = {"others": [{"file": str(tmp_path / "news.wav"), "from_deg": -20, "level_db": -6}], "gears_db": -10}
+    settings = StackSettings(array="respeaker", sim={"room": room})
+    with Episodes(settings) as episodes:
+        episode = episodes.episode(layouts.open_floor().with_talker(1.5, 1.2), np.random.default_rng(0))
+        (score,) = run_spoken(*episode, [spoken(1.0, "come")], settings.sim)
+    assert (score.command, score.reached) == ("come", "talker")

@@ -15,11 +15,13 @@ from soundrobot.localization.inference import CONFIDENT_WITHIN_DEG
 from soundrobot.runtime.hearing import Hearing, load_recognizer
 from soundrobot.scoring.figures import Figure, rate
 
-_RT60_S, _SNR_DB = 0.5, 10
+_RT60_S = 0.5
+_SNR_DB = 10
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    array, recognizer = load_array("respeaker"), load_recognizer(run.settings)
+    array = load_array("respeaker")
+    recognizer = load_recognizer(run.settings)
     peers = {name: array_peer(name, array.positions_m) for name in PEERS}
     azimuths_rad = run.some(np.radians(np.arange(0.0, 360, 5)).tolist(), run.count)
     trials = list(enumerate(zip(azimuths_rad, run.unheard_words(len(azimuths_rad)), strict=True)))

@@ -23,7 +23,8 @@ from soundrobot.scoring.figures import Figure, rate
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    recognizer, peers = load_recognizer(run.settings), {name: head_peer(name) for name in PEERS}
+    recognizer = load_recognizer(run.settings)
+    peers = {name: head_peer(name) for name in PEERS}
     rooms = [surrey.responses(run.data, room) for room in surrey.ROOMS]
     noises = [_diffuse_noise(room, run.rng(number)) for number, room in enumerate(rooms)]
     places = run.some([(number, azimuth_deg) for number, room in enumerate(rooms) for azimuth_deg in room], run.count)
@@ -31,16 +32,15 @@ def measure(run: Run) -> Iterator[Figure]:
     with tempfile.NamedTemporaryFile(suffix=".sofa") as sofa:
         _write_sofa(surrey.responses(run.data, "Anechoic"), Path(sofa.name))
         arrays = {
-            "Sphere": load_array("head"),
+            "Head model": load_array("head"),
             "Measured head": load_array("head").model_copy(update={"hrir": Path(sofa.name)}),
         }
         for snr_db in (20, 5):
-            errors, rng = defaultdict(list), run.rng()
+            errors = defaultdict(list)
+            rng = run.rng()
             for (number, azimuth_deg), path in progress(trials, f"{snr_db} dB"):
-                noise, truth_rad = (
-                    np.roll(noises[number], rng.integers(scenes.SCENE_SAMPLES), axis=0),
-                    math.radians(azimuth_deg),
-                )
+                noise = np.roll(noises[number], rng.integers(scenes.SCENE_SAMPLES), axis=0)
+                truth_rad = math.radians(azimuth_deg)
                 scene, word = scenes.word_scene(path, rooms[number][azimuth_deg], noise, snr_db)
                 for name, array in arrays.items():
                     bearing = scenes.bearing_of_word(
@@ -51,7 +51,9 @@ def measure(run: Run) -> Iterator[Figure]:
                     errors[name].append(scenes.error_deg(peer.of_word(scene, word.span), truth_rad))
             for name, values in errors.items():
                 yield from scenes.error_figures(f"{name} at {snr_db} dB", values)
-            yield rate(f"Missed or doubled at {snr_db} dB", (value == scenes.MISSED_DEG for value in errors["Sphere"]))
+            yield rate(
+                f"Missed or doubled at {snr_db} dB", (value == scenes.MISSED_DEG for value in errors["Head model"])
+            )
 
 
 def _diffuse_noise(room: dict[int, Array], rng: np.random.Generator) -> Array:
@@ -67,6 +69,7 @@ def _write_sofa(responses: dict[int, Array], path: Path) -> None:
     with h5py.File(path, "w") as sofa:
         sofa.attrs["SOFAConventions"] = "SimpleFreeFieldHRIR"
         sofa["Data.IR"] = [response.T for response in responses.values()]
-        sofa["Data.SamplingRate"], sofa["Data.Delay"] = [SAMPLE_RATE], [[0.0, 0.0]]
+        sofa["Data.SamplingRate"] = [SAMPLE_RATE]
+        sofa["Data.Delay"] = [[0.0, 0.0]]
         sofa["SourcePosition"] = [[azimuth_deg, 0.0, 1.5] for azimuth_deg in responses]
         sofa["SourcePosition"].attrs["Type"] = "spherical"

@@ -9,7 +9,7 @@ import numpy as np
 from soundrobot.audio.files import read_mono
 from soundrobot.audio.levels import loud_span
 from soundrobot.bench.bearings.scenes import error_deg
-from soundrobot.bench.bearings.turning_head import TurningHead, sphere_localizer
+from soundrobot.bench.bearings.turning_head import TurningHead, head_localizer
 from soundrobot.bench.run import Run
 from soundrobot.core.progress import progress
 from soundrobot.core.types import SAMPLE_RATE
@@ -22,14 +22,18 @@ _NO_SIDE_DEG = 10
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    head, azimuths_rad = TurningHead(run), run.some(np.radians(np.arange(0.0, 360, 5)).tolist(), run.count)
+    head = TurningHead(run)
+    azimuths_rad = run.some(np.radians(np.arange(0.0, 360, 5)).tolist(), run.count)
     trials = list(
         enumerate(zip(azimuths_rad, run.some(librispeech.utterances(run.data, test=True), None), strict=False))
     )
     for case, turn_deg in (("still", 0), ("after a 20° turn", 20)):
-        confused, errors_deg = [], []
+        confused = []
+        errors_deg = []
         for number, (truth_rad, path) in progress(trials, case):
-            rng, speech, localizer = run.rng(number), read_mono(path), sphere_localizer(run.settings.localizer)
+            rng = run.rng(number)
+            speech = read_mono(path)
+            localizer = head_localizer(run.settings.localizer)
             turn_rad = math.radians(turn_deg) * rng.choice([-1, 1])
             head.place_talker(truth_rad, 1.5, rng)
             yaw_rad = partial(np.interp, xp=[0.5, 2.5], fp=[0, turn_rad])

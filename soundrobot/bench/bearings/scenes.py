@@ -74,13 +74,15 @@ class Word:
 def word_scene(path: Path, response: Array, noise: Array, snr_db: float) -> tuple[Array, Word]:
     """Three seconds with a word in the middle, and where the word is."""
     clip = np.pad(read_mono(path), (SAMPLE_RATE, 2 * SAMPLE_RATE))[:SCENE_SAMPLES]
-    scene, word = fftconvolve(clip[:, None], response, axes=0)[:SCENE_SAMPLES], Word.of(clip)
+    scene = fftconvolve(clip[:, None], response, axes=0)[:SCENE_SAMPLES]
+    word = Word.of(clip)
     return scene + noise_at(noise, snr_db, rms(scene[word.span])), word
 
 
 def sound_of_word(sounds: list[Sound], word: Word) -> Sound | None:
     """None if the word was missed, or reported twice."""
-    start_s, end_s = word.core.start / SAMPLE_RATE, word.core.stop / SAMPLE_RATE
+    start_s = word.core.start / SAMPLE_RATE
+    end_s = word.core.stop / SAMPLE_RATE
     during = [sound for sound in sounds if sound.start_s < end_s and sound.end_s > start_s]
     return during[0] if len(during) == 1 else None
 

@@ -19,7 +19,7 @@ _EARS_M = 1.2
 
 
 class TurningHead:
-    """The room uses the measured head, and the localizer only a sphere."""
+    """The room uses the measured head, and the localizer only its model of one."""
 
     def __init__(self, run: Run) -> None:
         settings = RoomSettings(rt60_s=0.5, snr_db=15, talker_height_m=_EARS_M)
@@ -47,5 +47,5 @@ class TurningHead:
             yield block.end_s
 
 
-def sphere_localizer(settings: LocalizerSettings) -> Localizer:
+def head_localizer(settings: LocalizerSettings) -> Localizer:
     return Localizer(load_array("head"), settings)

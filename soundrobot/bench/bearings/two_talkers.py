@@ -24,7 +24,9 @@ _WITHIN_DEG = 10
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    array, utterances, found = load_array("respeaker"), librispeech.utterances(run.data, test=True), []
+    array = load_array("respeaker")
+    utterances = librispeech.utterances(run.data, test=True)
+    found = []
     for number in progress(range(run.count or 100), "Listening"):
         rng = run.rng(number)
         azimuths_rad = rng.uniform(0, math.tau) + np.radians([0, rng.uniform(30, 330)])
