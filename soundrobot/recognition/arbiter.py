@@ -110,6 +110,8 @@ class Arbiter:
         return not _is_urgent(heard) and _is_covered(heard, named)
 
     def _report(self, heard: Hypothesis, stream: Stream) -> Sound:
+        # NumPy's numbers would give NumPy's booleans, which JSON cannot hold.
+        heard = replace(heard, start_s=float(heard.start_s), end_s=float(heard.end_s))
         self._reported.append(heard)
         source, bearing = stream.origin(heard.start_s, heard.end_s)
         is_fresh = heard.start_s >= self._stopped_s - _SLACK_S
