@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+import soundfile
+from scenes import RATE, spoken, with_noise
 
 from soundrobot.bench.system.sound_card import VirtualSoundCard
 from soundrobot.bodies.base import load_base
@@ -81,6 +83,38 @@ def interfaces(tmp_path_factory):
         for step in (["-B", "build", *options], ["--build", "build", "--parallel", "2", "--target", "install"]):
             subprocess.run(["cmake", *step], cwd=folder / name, env=os.environ | tools, check=True)
     return extended(LD_LIBRARY_PATH=folder / "lib", PYTHONPATH=next(folder.glob("lib/python*/*-packages"), folder))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Its microphone says "house", over and over."""
+    from playwright.sync_api import sync_playwright
+
+    if not shutil.which("chromium"):
+        pytest.skip("needs a browser: apt install chromium")
+    with sync_playwright() as playwright, tempfile.NamedTemporaryFile(suffix=".wav") as voice:
+        soundfile.write(voice.name, with_noise(spoken("house", 1)), RATE)
+        microphone = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
+        microphone.append(f"--use-file-for-fake-audio-capture={voice.name}")
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=microphone)
+
+
+@pytest.fixture
+def open_page(browser):
+    """No page may raise an error, or load anything from elsewhere."""
+    faults = []
+    with browser.new_context() as context:
+
+        def opened(address, size):
+            page = context.new_page()
+            page.set_viewport_size(size)
+            page.on("pageerror", faults.append)
+            page.on("request", lambda each: each.url.startswith((address, "data:", "blob:")) or faults.append(each))
+            page.goto(address)
+            return page
+
+        yield opened
+    assert faults == []
 
 
 @pytest.fixture

@@ -53,7 +53,7 @@ class Evaluation:
         if report_path:
             from soundrobot.evaluation.report import Report  # Slow to import.
 
-            report = Report()
+            report = Report(settings.recognizer)
         rehearing = rehear(bag, settings, truths, report.add_map if report else None)
         if truths is not None:
             rehearing.notes.append(f"Scored against the {len(truths)} labels in {labels}.")

@@ -1,8 +1,10 @@
-"""Each moment's sound and camera frame, and the spectrogram, for the report."""
+"""The sound, its spectrogram and each moment's camera frame, for the report."""
 
 import io
+import itertools
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -20,34 +22,35 @@ from soundrobot.graph.pictures import picture_from
 from soundrobot.scoring.matching import Timed
 
 SPECTROGRAM_ROWS = 129
-_CONTEXT_S = 0.3
-_LONGEST_CLIP_S = 6.0
+CONTEXT_S = 0.3
+_PIECE_S = 10
+_MOST_PIECES = 120
 _FRAME_WIDTH = 192
 
 
-def clips(bag: Bag, spans: Sequence[Timed], spectrogram: Columns) -> dict[int, bytes]:
-    """Ogg Opus, by each span's place in `spans`. Fills `spectrogram` on the way."""
-    waiting = deque(sorted((_clip_bounds(span), number) for number, span in enumerate(spans)))
+@dataclass(frozen=True)
+class Piece:
+    start_s: float
+    end_s: float
+    peak: float  # It is stored louder or softer than it was, as MP3 drops whatever is faint.
+    mp3: bytes
+
+
+def pieces(bag: Bag, spans: Sequence[Timed], spectrogram: Columns) -> list[Piece]:
+    """The first channel. Of a long bag, only what lies round the first `spans`. Fills `spectrogram` on the way."""
+    near = (
+        range(int(span.start_s - CONTEXT_S) // _PIECE_S, int(span.end_s + CONTEXT_S) // _PIECE_S + 1) for span in spans
+    )
+    kept = list(dict.fromkeys(itertools.chain(*near, range(_MOST_PIECES))))[:_MOST_PIECES]
     framer = Framer(2 * (SPECTROGRAM_ROWS - 1), 5)
-    encoded = {}
-    held = np.zeros(0, np.float32)
-    held_from = 0
-    for samples in continuous_audio(bag):
-        for chunk in framer.push(AudioBlock(samples, (held_from + len(held)) / SAMPLE_RATE)):
+    encoded = []
+    for number, block in enumerate(_in_pieces(continuous_audio(bag))):
+        for chunk in framer.push(block):
             for frame, power in enumerate(chunk.power):
                 spectrogram.add(chunk.start_s + 0.01 * frame, power)
-        held = np.concatenate([held, samples[:, 0]])
-        while waiting and waiting[0][0][1] <= held_from + len(held):
-            (first, last), number = waiting.popleft()
-            encoded[number] = _opus(held[first - held_from : last - held_from])
-        dropped = min(len(held), waiting[0][0][0] - held_from if waiting else len(held))
-        held = held[dropped:]
-        held_from = held_from + dropped
-    return encoded | {
-        number: _opus(held[first - held_from : last - held_from])
-        for (first, last), number in waiting
-        if first < held_from + len(held)
-    }
+        if number in kept:
+            encoded.append(_piece(block))
+    return encoded
 
 
 def frames(bag: Bag, spans: Sequence[Timed]) -> dict[int, bytes]:
@@ -70,16 +73,21 @@ def frames(bag: Bag, spans: Sequence[Timed]) -> dict[int, bytes]:
     return encoded
 
 
-def _clip_bounds(span: Timed) -> tuple[int, int]:
-    start_s = max(0.0, span.start_s - _CONTEXT_S)
-    return samples_in(start_s), samples_in(
-        max(start_s + _CONTEXT_S, min(span.end_s + _CONTEXT_S, start_s + _LONGEST_CLIP_S))
-    )
+def _in_pieces(audio: Iterable[Array]) -> Iterator[AudioBlock]:
+    starts_s = itertools.count(0, _PIECE_S)
+    length = samples_in(_PIECE_S)
+    held = np.zeros((0, 1), np.float32)
+    for samples in audio:
+        held = np.concatenate([held, samples[:, :1]])
+        while len(held) >= length:
+            yield AudioBlock(held[:length], next(starts_s))
+            held = held[length:]
+    if len(held):
+        yield AudioBlock(held, next(starts_s))
 
 
-def _opus(samples: Array) -> bytes:
+def _piece(block: AudioBlock) -> Piece:
+    peak = float(np.abs(block.samples).max()) + 1e-9
     file = io.BytesIO()
-    soundfile.write(
-        file, 0.7 * samples / (np.abs(samples).max() + 1e-9), SAMPLE_RATE, "OPUS", format="OGG", compression_level=0.93
-    )
-    return file.getvalue()
+    soundfile.write(file, 0.7 * block.samples / peak, SAMPLE_RATE, format="MP3", compression_level=0.9)
+    return Piece(block.start_s, block.end_s, peak, file.getvalue())

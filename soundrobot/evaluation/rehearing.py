@@ -16,6 +16,7 @@ from soundrobot.core.types import Array
 from soundrobot.graph import topics
 from soundrobot.graph.run_info import RunInfo, encoder_id
 from soundrobot.recognition.known_sounds import Vocabulary, plain
+from soundrobot.recognition.recognizer import Recognizer
 from soundrobot.runtime.hearing import Hearing
 from soundrobot.runtime.settings import StackSettings
 from soundrobot.scoring.labels import Truth
@@ -23,7 +24,8 @@ from soundrobot.scoring.matching import pair_up
 from soundrobot.scoring.outcomes import Score
 
 Verdict = Literal["right", "missed", "false", "confused", "ignored", "unscored"]
-_Commands = dict[str, Command | None]
+_Commands = tuple[Command, ...]
+_Meanings = dict[str, _Commands | None]  # By label. None for one that is not in the vocabulary.
 _Timed = TypeVar("_Timed", Sound, Truth)
 _SAME_TIME_S = 0.051
 _SAME_BEARING_RAD = math.radians(1)
@@ -37,6 +39,11 @@ class Moment:
     sound: Sound | None
     verdict: Verdict
     decided_s: float | None
+    meant: _Commands = ()
+
+    @property
+    def is_mistake(self) -> bool:
+        return self.verdict in ("missed", "false", "confused")
 
     @property
     def span(self) -> Truth | Sound:
@@ -62,6 +69,7 @@ class Rehearing:
     results: list[tuple[float, TaskResult]]
     scores: list[Score]
     notes: list[str]
+    vocabulary: Vocabulary
 
 
 def rehear(
@@ -80,53 +88,65 @@ def rehear(
         decided_s[sound] = hearing.heard_until_s
     if labels is None and bag.name_of(topics.TRUE_SPEECH):
         labels = [_shifted(truth, origin_s) for truth in bag.records(topics.TRUE_SPEECH, Truth)]
-    commands = _commands(hearing.recognizer.vocabulary)
+    meanings = _meanings(labels or [], hearing.recognizer)
     recorded = [_shifted(sound, origin_s) for sound in bag.records(topics.EVENTS, Sound)]
     return Rehearing(
         bag.storage.path,
         hearing.heard_until_s,
         labels is not None and (not labels or any(truth.label for truth in labels)),
         bag.storage.whole,
-        _moments(labels, decided_s, commands),
+        _moments(labels, decided_s, meanings),
         _changes(recorded, list(decided_s)) if bag.name_of(topics.EVENTS) or bag.name_of(topics.RUN_INFO) else None,
         list(bag.timed_records(topics.RESULT, TaskResult)),
         list(bag.records(topics.TRUE_SCORE, Score)),
-        _notes(bag, settings, hearing) + _label_notes(labels or [], commands, hearing.heard_until_s),
+        _notes(bag, settings, hearing) + _label_notes(labels or [], meanings, hearing.heard_until_s),
+        hearing.recognizer.vocabulary,
     )
 
 
-def _moments(labels: list[Truth] | None, decided_s: dict[Sound, float], commands: _Commands) -> list[Moment]:
-    def meant(truth: Truth | None) -> Command | None:
-        return commands.get(plain(truth.label)) if truth and truth.label else None
+def _moments(labels: list[Truth] | None, decided_s: dict[Sound, float], meanings: _Meanings) -> list[Moment]:
+    def meant(truth: Truth | None) -> _Commands:
+        return (meanings[truth.label] if truth and truth.label else None) or ()
 
     def agreement(truth: Truth, sound: Sound) -> int:
         # A key's click beside the word overlaps its label too, so a named sound is the better partner.
-        return bool(sound.label) * (1 + (sound.command == meant(truth)))
+        return bool(sound.label) * (1 + (_obeyed(sound) == meant(truth)))
 
     def moment(truth: Truth | None, sound: Sound | None) -> Moment:
         known = labels is not None and (truth is None or truth.label is not None)
-        verdict = _verdict(meant(truth), sound) if known else "unscored"
-        return Moment(truth, sound, verdict, decided_s[sound] if sound else None)
+        verdict = _verdict(meant(truth), _obeyed(sound)) if known else "unscored"
+        return Moment(truth, sound, verdict, decided_s[sound] if sound else None, meant(truth))
 
     return [moment(*pair) for pair in pair_up(labels or [], list(decided_s), agreement)]
 
 
-def _commands(sounds: Vocabulary) -> _Commands:
-    """A label may be a sound's name, its words or its command."""
-    commands = {plain(str(known.usual_command)): known.usual_command for known in sounds if known.usual_command}
-    return {
-        **commands,
-        **{plain(name): known.usual_command for known in sounds for name in (*known.phrases, known.label)},
-    }
+def _meanings(labels: list[Truth], recognizer: Recognizer) -> _Meanings:
+    """A label may be a sound's name, its words, its command, or a sentence."""
+    sounds = recognizer.vocabulary
+    named = {plain(str(known.command)): known for known in sounds if known.command}
+    named |= {plain(name): known for known in sounds for name in (*known.phrases, known.label)}
+
+    def commands(label: str) -> _Commands | None:
+        known = named.get(plain(label))
+        if known and known.command:
+            return (known.command,)
+        if meaning := recognizer.decoder.grammar.understand(label):
+            return () if meaning.fault else meaning.commands
+        return () if known else None
+
+    return {label: commands(label) for label in {truth.label for truth in labels} if label}
+
+
+def _obeyed(sound: Sound | None) -> _Commands:
+    return (sound.command, *sound.then) if sound and sound.command else ()
 
 
 def _shifted(item: _Timed, origin_s: float) -> _Timed:
     return replace(item, start_s=item.start_s - origin_s, end_s=item.end_s - origin_s)
 
 
-def _verdict(meant: Command | None, sound: Sound | None) -> Verdict:
-    obeyed = sound.command if sound else None
-    if meant is None:
+def _verdict(meant: _Commands, obeyed: _Commands) -> Verdict:
+    if not meant:
         return "false" if obeyed else "ignored"
     return "right" if obeyed == meant else "confused" if obeyed else "missed"
 
@@ -157,9 +177,9 @@ def _notes(bag: Bag, settings: StackSettings, hearing: Hearing) -> list[str]:
     return notes
 
 
-def _label_notes(labels: list[Truth], known: _Commands, duration_s: float) -> list[str]:
+def _label_notes(labels: list[Truth], meanings: _Meanings, duration_s: float) -> list[str]:
     notes = []
-    if others := sorted({truth.label for truth in labels if truth.label and plain(truth.label) not in known}):
+    if others := sorted(label for label, commands in meanings.items() if commands is None):
         notes.append(f"These labels are not in the vocabulary, so they call for no command: {', '.join(others[:20])}.")
     if late := [truth for truth in labels if truth.start_s > duration_s]:
         notes.append(f"{len(late)} labels start after the audio ends. Times are seconds from its first sample.")

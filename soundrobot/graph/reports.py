@@ -3,7 +3,7 @@
 from typing import Any
 
 from soundrobot.core.angles import for_people
-from soundrobot.core.records import Sound, TaskResult
+from soundrobot.core.records import Bearing, Sound, TaskResult
 
 
 def sound_summary(sound: Sound) -> dict[str, Any]:
@@ -32,14 +32,18 @@ def sound_summary(sound: Sound) -> dict[str, Any]:
 
 def describe_sound(sound: Sound) -> str:
     line = f"{sound.start_s:7.2f} s  heard {_name(sound)}"
-    if bearing := sound.bearing:
-        line += f" from {_direction(bearing.azimuth_rad)}"
-        line += f" (or {_direction(bearing.mirror_rad)})" if bearing.mirror_rad is not None else ""
+    if sound.bearing:
+        line += f" from {describe_bearing(sound.bearing)}"
     if sound.command:
         commands = ", then ".join(map(str, (sound.command, *sound.then)))
         return f"{line} -> {commands}{', by its concept' * bool(sound.concept)}"
     line += ", and did not understand" if sound.not_understood else ""
     return f"{line}: {sound.reason}" if sound.reason else line
+
+
+def describe_bearing(bearing: Bearing) -> str:
+    mirror = "" if bearing.mirror_rad is None else f" (or {_direction(bearing.mirror_rad)})"
+    return _direction(bearing.azimuth_rad) + mirror
 
 
 def describe_result(result: TaskResult, time_s: float) -> str:

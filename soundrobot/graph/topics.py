@@ -75,6 +75,8 @@ CLOCK = Topic("clock", "rosgraph_msgs/msg/Clock", depth=1)
 GROUND_TRUTH = Topic("ground_truth", TEXT)
 TRUE_SPEECH = Topic("ground_truth/speech", TEXT)
 TRUE_SCORE = Topic("ground_truth/score", TEXT)
+FLOOR_PLAN = Topic("ground_truth/room", TEXT, depth=1, latched=True)
+MOVE = Topic("ground_truth/move", TEXT)
 ROBOT_DESCRIPTION = Topic("robot_description", TEXT, depth=1, latched=True)
 TRANSFORMS = Topic("tf", "tf2_msgs/msg/TFMessage")
 RUN_INFO = Topic("run_info", TEXT, depth=1, latched=True)
@@ -116,5 +118,5 @@ def trajectory(controller: str) -> Topic:
 COMMON = (
     *(AUDIO, ARRAY, DRY_AUDIO, VOICE, CUE, DETECTIONS, INTERPRETED, EVENTS, LISTENING, BEARING, SOURCES, PRIOR, MAP),
     *(COMMAND, TASK, RESULT, MOTION, RUN_INFO, DIAGNOSTICS, GROUND_TRUTH, TRUE_SPEECH, TRUE_SCORE),
-    *(GOAL, MOTOR_STATE, WATCHDOG_STATE, EMERGENCY_STOP, NOT_UNDERSTOOD),
+    *(GOAL, MOTOR_STATE, WATCHDOG_STATE, EMERGENCY_STOP, FLOOR_PLAN, NOT_UNDERSTOOD),
 )

@@ -15,6 +15,32 @@ class GroundTruth:
 
 
 @dataclass(frozen=True)
+class Footprint:
+    name: str | None  # Only of what the robot can be sent to
+    pose: Pose
+    size_m: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class FloorPlan:
+    """The simulated room from above. Its walls stand round the origin."""
+
+    size_m: tuple[float, float] | None
+    things: tuple[Footprint, ...]
+    talker: Pose | None
+    others: tuple[Pose, ...] = ()  # Of `sim.room.others`
+
+
+@dataclass(frozen=True)
+class Move:
+    """Asks the simulator to put the talker, or one of the other sounds, somewhere else."""
+
+    x_m: float
+    y_m: float
+    other: int | None = None
+
+
+@dataclass(frozen=True)
 class Score:
     """What the robot did about one spoken clip."""
 

@@ -3,7 +3,6 @@
 import json
 import math
 import re
-import shutil
 import signal
 import subprocess
 import threading
@@ -16,8 +15,8 @@ import psutil
 import pytest
 import rclpy
 import soundfile
+from browsing import LAPTOP
 from diagnostic_msgs.msg import DiagnosticStatus
-from playwright.sync_api import sync_playwright
 from scenes import RATE, command_line, from_direction, silence, soundrobot, spoken, with_noise
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
@@ -433,25 +432,9 @@ def test_a_bag_holds_every_topic_and_its_replay_gives_the_same_events_to_no_real
         assert first.bearing.world_rad == pytest.approx(second.bearing.world_rad, abs=0.017)
 
 
-def test_the_report_works_in_a_browser(recorded_run, tmp_path):
-    if not shutil.which("chromium"):
-        pytest.skip("needs a browser: apt install chromium")
-    markup = "</script><img src=x onerror=document.title=1>"
-    first, *_ = json.loads(soundrobot("evaluate", recorded_run[0] / "bag", "--json").stdout)["events"]
-    (tmp_path / "labels.txt").write_text(f"{first['start_s']}\t{first['end_s']}\thouse\n0.2\t0.4\t{markup}\n")
-    soundrobot(
-        "evaluate", recorded_run[0] / "bag", "--labels", tmp_path / "labels.txt", "--report", tmp_path / "report.html"
-    )
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page, requests, errors = browser.new_page(), [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto((tmp_path / "report.html").as_uri())
-        page.click("button.right")
-        page.wait_for_function("clip.currentTime > 0 && frame.naturalWidth > 0")
-        assert "Nearest words: house" in page.inner_text("#detail")
-        assert markup in page.inner_text("table")
-        assert "soundrobot report" in page.title()
-        assert len(page.get_attribute("polyline", "points").split()) > 5
-        assert (errors, [url for url in requests if not url.startswith("data:")]) == ([], [page.url])
+def test_the_report_of_a_simulation_shows_the_camera_and_the_path(recorded_run, tmp_path, open_page):
+    soundrobot("evaluate", recorded_run[0] / "bag", "--report", tmp_path / "report.html")
+    page = open_page((tmp_path / "report.html").as_uri(), LAPTOP)
+    page.locator(".mark.right", has_text="house").click()
+    page.wait_for_function("document.querySelector('#detail img').naturalWidth > 0")
+    assert len(page.get_attribute("polyline.later", "points").split()) > 5
