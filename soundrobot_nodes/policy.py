@@ -1,5 +1,7 @@
 """Runs the current task's skill."""
 
+from dataclasses import replace
+
 from std_msgs.msg import String
 
 from soundrobot.bodies.body import TICK_S
@@ -25,14 +27,16 @@ class PolicyNode(SoundrobotNode):
     def __init__(self) -> None:
         super().__init__("policy")
         body = self.wiring.body
-        self._runner = runner = TaskRunner(body, load_toolkit(self.settings), self.settings.timeouts)
+        sightings = self.advertise(topics.SIGHTINGS)
+        toolkit = replace(load_toolkit(self.settings), show=lambda seen: sightings.publish(json_message(seen)))
+        self._runner = runner = TaskRunner(body, toolkit, self.settings.timeouts)
         self._newest: Task | None = None
         self._motions = self.advertise(topics.MOTION)
         self._goals = self.advertise(topics.GOAL)
         self._results = self.advertise(topics.RESULT)
         self._announcer = Announcer(self)
         self._buzzer = Buzzer(self)
-        self._camera = CameraInput(self, body.camera, runner) if body.camera else None
+        self._camera = CameraInput(self, body.camera, runner, toolkit.finders.values()) if body.camera else None
         self._backstop = Backstop(self) if body.is_mobile else None
         self.follow_robot(runner.on_odometry)
         if body.lidar:

@@ -7,13 +7,12 @@ from typing import Any
 
 from soundrobot.bags.reading import Bag
 from soundrobot.bags.rerun import for_array, open_bag, rerun_array, rerun_settings
-from soundrobot.core import paths
 from soundrobot.core.records import AudioBlock
 from soundrobot.graph import topics
 from soundrobot.graph.processes.checks import check_stack
 from soundrobot.graph.topics import Topic
 from soundrobot.graph.wiring import wiring
-from soundrobot.recognition.taught import SUFFIX, Taught
+from soundrobot.recognition.taught import Taught
 from soundrobot.recognition.vocabulary import read_written
 from soundrobot.runtime.settings import StackSettings
 
@@ -38,9 +37,7 @@ def _short_name(vocabulary: str) -> str:
     """A recorded vocabulary that holds audio is too long for a node's command line, so it goes in a file."""
     if not vocabulary.startswith("{") or "taught" not in (values := read_written(vocabulary)[0]):
         return vocabulary
-    taught = Taught.parse(values, "The recorded vocabulary")
-    taught.write(path := paths.cache_folder() / f"{values['checksum']}{SUFFIX}")
-    return str(path)
+    return str(Taught.parse(values, "The recorded vocabulary").cached())
 
 
 def input_topics(settings: StackSettings) -> list[Topic]:

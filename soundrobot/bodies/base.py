@@ -17,6 +17,7 @@ from soundrobot.core.settings import Settings
 from soundrobot.core.timeouts import Timeouts
 
 SHAPES = ("cube", "sphere", "cone", "cylinder")
+SHAPE_SIZE_M = 0.16  # Wide and high
 FEWEST_READINGS = 10
 # The driver holds the last velocity for ever, so silence is not a stop.
 _ZEROS_BEFORE_IDLE = 10

@@ -17,6 +17,7 @@ from soundrobot.cli.doctor import doctor
 from soundrobot.cli.evaluate import evaluate
 from soundrobot.cli.launch_arguments import launch_arguments
 from soundrobot.cli.listen import listen
+from soundrobot.cli.look import look
 from soundrobot.cli.replay import replay
 from soundrobot.cli.robot import robot
 from soundrobot.cli.sim import sim
@@ -50,7 +51,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (sim, robot, doctor, listen, teach, calibrate, evaluate, replay, train, bench):
+for command in (sim, robot, doctor, listen, look, teach, calibrate, evaluate, replay, train, bench):
     app.command()(command)
 app.add_typer(audio, name="audio")
 app.add_typer(data, name="data")

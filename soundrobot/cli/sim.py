@@ -17,7 +17,9 @@ def sim(
     from_deg: Annotated[
         float | None, Option(metavar="A", help="The talker's bearing from the robot. Left is positive; 30 by default.")
     ] = None,
-    scene: Annotated[str | None, Option(metavar="arena|open", help="The arena, or an open floor for `come`.")] = None,
+    scene: Annotated[
+        str | None, Option(metavar="NAME|FILE", help="arena, open (for `come`), furnished, or your own room in YAML.")
+    ] = None,
     television: Annotated[
         Path | None,
         Option(metavar="FILE", help="Play this on the robot's right, 10 dB below the talker."),
@@ -44,7 +46,7 @@ def sim(
     from soundrobot.graph.layout import simulation_graph
     from soundrobot.graph.processes.namespaces import claim_namespace
     from soundrobot.runtime.settings import resolve
-    from soundrobot.sim.preparation import prepare
+    from soundrobot.sim.preparation import prepare, scene_photographs
     from soundrobot.teaching.synthesizers import file_saying
 
     overrides = {
@@ -64,5 +66,10 @@ def sim(
         "sim.headless": headless or None,
         "sim.json_lines": json_lines or None,
     }
-    graph = simulation_graph(prepare(resolve(config, overrides), file_saying), describe_graph or claim_namespace("sim"))
+    settings = resolve(config, overrides)
+    if photographs := scene_photographs(settings):
+        from soundrobot.teaching.scenes import with_objects
+
+        settings = settings.model_copy(update={"vocabulary": str(with_objects(settings, photographs).cached())})
+    graph = simulation_graph(prepare(settings, file_saying), describe_graph or claim_namespace("sim"))
     run_or_describe(graph, bool(describe_graph))

@@ -62,6 +62,8 @@ RELAYED_CAMERA = Topic("camera/small/compressed", COMPRESSED_CAMERA.type, depth=
 DRIVERS_CAMERAS = (COMPRESSED_CAMERA, CAMERA)
 CAMERAS = (RELAYED_CAMERA, *DRIVERS_CAMERAS)
 CAMERA_INFO = Topic("camera/camera_info", "sensor_msgs/msg/CameraInfo", depth=1)
+OBJECT_DETECTIONS = Topic("detections", "vision_msgs/msg/Detection2DArray", depth=1)  # From a user's own detector
+SIGHTINGS = Topic("vision/sightings", TEXT, depth=1, reliable=False)
 BATTERY = Topic("battery_state", "sensor_msgs/msg/BatteryState", depth=1, reliable=False)
 SWITCHES = Topic("sensor_state", "turtlebot3_msgs/msg/SensorState", depth=10)
 
@@ -118,5 +120,5 @@ def trajectory(controller: str) -> Topic:
 COMMON = (
     *(AUDIO, ARRAY, DRY_AUDIO, VOICE, CUE, DETECTIONS, INTERPRETED, EVENTS, LISTENING, BEARING, SOURCES, PRIOR, MAP),
     *(COMMAND, TASK, RESULT, MOTION, RUN_INFO, DIAGNOSTICS, GROUND_TRUTH, TRUE_SPEECH, TRUE_SCORE),
-    *(GOAL, MOTOR_STATE, WATCHDOG_STATE, EMERGENCY_STOP, FLOOR_PLAN, NOT_UNDERSTOOD),
+    *(GOAL, MOTOR_STATE, WATCHDOG_STATE, EMERGENCY_STOP, FLOOR_PLAN, NOT_UNDERSTOOD, SIGHTINGS),
 )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from soundrobot.bodies.body import built_in_targets
 from soundrobot.core.commands import STOP, Command
@@ -16,8 +16,10 @@ from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.settings import Description, validate
 from soundrobot.recognition.speech.grammar.lists import SlotList, SlotValue, WrittenValue
 from soundrobot.recognition.taught import Recorded
+from soundrobot.vision.objects.stored import StoredObject
 
 MAX_SOUNDS = 500
+MAX_OBJECTS = 50
 USUAL_WAKE_WORD = "marvin"
 OBJECT_LIST = "object"
 _SLOT = re.compile(r"\{(\w+)\}")
@@ -44,7 +46,14 @@ class _SoundEntry(Description):
 
 
 class KnownObject(Description):
-    photos: _OneOrMany = Field(min_length=1)
+    photos: _OneOrMany = ()  # Files and folders
+    detected_as: _OneOrMany = ()  # Class names or numbers, of the user's own detector
+
+    @model_validator(mode="after")
+    def _is_found_one_way(self) -> "KnownObject":
+        if bool(self.photos) == bool(self.detected_as):
+            raise ValueError("give it either `photos` or `detected_as`")
+        return self
 
 
 class _VocabularyFile(Description):
@@ -53,7 +62,15 @@ class _VocabularyFile(Description):
     skip_words: _OneOrMany = Field(default=(), max_length=100)
     expansion_rules: Annotated[dict[str, str], _OrEmpty] = Field(default_factory=dict, max_length=500)
     lists: Annotated[dict[str, SlotList], _OrEmpty] = Field(default_factory=dict)
-    objects: Annotated[dict[str, KnownObject], _OrEmpty] = Field(default_factory=dict)
+    objects: Annotated[dict[str, KnownObject], _OrEmpty] = Field(default_factory=dict, max_length=MAX_OBJECTS)
+
+    @field_validator("objects")
+    @classmethod
+    def _by_plain_names(cls, objects: dict[str, KnownObject]) -> dict[str, KnownObject]:
+        names = Counter([*built_in_targets(), "", *map(plain, objects)])
+        if taken := [name for name in objects if names[plain(name)] > 1]:
+            raise ValueError(f"the name '{taken[0]}' is empty, or that of a shape or of another object")
+        return {plain(name): known for name, known in objects.items()}
 
 
 @dataclass(frozen=True)
@@ -125,6 +142,7 @@ class Vocabulary:
     rules: Mapping[str, str] = field(default_factory=dict)
     lists: Mapping[str, SlotList] = field(default_factory=dict)
     objects: Mapping[str, KnownObject] = field(default_factory=dict)
+    photographed: Mapping[str, StoredObject] = field(default_factory=dict, compare=False)
     spellings: Mapping[str, str] = field(default_factory=dict, compare=False)  # Of words that the lexicon lacks
     source: Path | str = field(default="The vocabulary", compare=False)
 
@@ -192,7 +210,7 @@ def words_in(phrase: str) -> list[str]:
 
 
 def _targets(objects: Collection[str]) -> list[str]:
-    return [*built_in_targets(), *map(plain, objects)]
+    return [*built_in_targets(), *objects]
 
 
 def _signed(sign: str, value: SlotValue) -> str:

@@ -11,13 +11,16 @@ import numpy as np
 import soundfile
 from pydantic import Field
 
+from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.outputs import write_whole
 from soundrobot.core.settings import Settings, validate
 from soundrobot.core.types import SAMPLE_RATE, Array
 from soundrobot.recognition.utterance import Utterance
+from soundrobot.vision.objects.stored import StoredObject
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_READABLE = (1, FORMAT_VERSION)  # The first had no objects.
 SUFFIX = ".taught"
 
 
@@ -64,13 +67,14 @@ class Taught(Settings):
     vocabulary: dict[str, Any]  # As its file was when it was taught
     spellings: dict[str, str]  # The phonemes of words that the lexicon lacks
     recorded: dict[str, Recorded]
+    objects: dict[str, StoredObject] = Field(default_factory=dict)
 
     @classmethod
     def parse(cls, values: Any, source: object) -> "Taught":
         if not isinstance(values, dict) or "format_version" not in values:
             raise SoundrobotError(f"{source} is not a taught vocabulary.")
-        if (version := values["format_version"]) != FORMAT_VERSION:
-            raise SoundrobotError(f"{source} has format {version}; this release reads format {FORMAT_VERSION}.")
+        if (version := values["format_version"]) not in _READABLE:
+            raise SoundrobotError(f"{source} has format {version}; this release reads formats 1 and {FORMAT_VERSION}.")
         if values.get("checksum") != _checksum(values.get("taught")):
             raise SoundrobotError(f"{source} is damaged, or was edited. Run `soundrobot teach` on its YAML file.")
         return validate(cls, values["taught"], source)
@@ -88,6 +92,12 @@ class Taught(Settings):
 
     def write(self, path: Path) -> None:
         write_whole(path, json.dumps(self.values()))
+
+    def cached(self) -> Path:
+        """As a file, for nodes: it is too long for their command lines."""
+        path = paths.cache_folder() / f"{self.values()['checksum']}{SUFFIX}"
+        self.write(path)
+        return path
 
 
 def fingerprint(contents: bytes) -> str:

@@ -8,22 +8,19 @@ from soundrobot.audio.files import audio_files_in
 from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.settings import read_named
-from soundrobot.recognition.known_sounds import KnownSound, Vocabulary, parse_vocabulary
+from soundrobot.recognition.known_sounds import KnownObject, KnownSound, Vocabulary, parse_vocabulary
 from soundrobot.recognition.taught import SUFFIX, Taught, fingerprint
+from soundrobot.vision.photos import photos_in
 
 MAX_RECORDINGS = 100
+MAX_PHOTOS = 20
 
 
 def load_vocabulary(name: str | Path) -> Vocabulary:
     contents, source = _contents(name)
     if isinstance(contents, Taught):
         return taught_vocabulary(contents, source)
-    vocabulary = parse_vocabulary(contents, source)
-    if untaught := [sound.label for sound in vocabulary if sound.recordings]:
-        raise SoundrobotError(
-            f"'{untaught[0]}' has recordings, which are not learnt yet. Run `soundrobot teach {source}`."
-        )
-    return vocabulary
+    return taught_vocabulary(Taught(vocabulary=contents, spellings={}, recorded={}), source)
 
 
 def read_vocabulary(name: str | Path) -> tuple[dict[str, Any], Path | str]:
@@ -38,8 +35,22 @@ def read_written(name: str | Path) -> tuple[dict[str, Any], Path | str]:
 
 def taught_vocabulary(taught: Taught, source: Path | str) -> Vocabulary:
     written = parse_vocabulary(taught.vocabulary, source)
+    untaught = [
+        *(
+            f"'{each.label}' has recordings"
+            for each in written
+            if each.recordings and each.label not in taught.recorded
+        ),
+        *(
+            f"'{name}' has photos"
+            for name, each in written.objects.items()
+            if each.photos and name not in taught.objects
+        ),
+    ]
+    if untaught:
+        raise SoundrobotError(f"{untaught[0]}, which are not learnt yet. Run `soundrobot teach {source}`.")
     sounds = [replace(sound, recorded=taught.recorded[sound.label] if sound.recordings else None) for sound in written]
-    return replace(written, sounds=tuple(sounds), spellings=taught.spellings)
+    return replace(written, sounds=tuple(sounds), spellings=taught.spellings, photographed=taught.objects)
 
 
 def recording_files(sound: KnownSound, vocabulary: Path) -> list[Path]:
@@ -53,7 +64,25 @@ def recording_files(sound: KnownSound, vocabulary: Path) -> list[Path]:
 
 
 def recording_places(sound: KnownSound, vocabulary: Path) -> list[Path]:
-    return [vocabulary.parent / paths.user_path(name.replace("\\", "/")) for name in sound.recordings]
+    return _places(sound.recordings, vocabulary)
+
+
+def photo_files(known: KnownObject, vocabulary: Path) -> list[Path]:
+    """Those that are on this machine."""
+    files: list[Path] = []
+    for path in filter(Path.exists, photo_places(known, vocabulary)):
+        files += photos_in(path) if path.is_dir() else [path]
+    if len(files) > MAX_PHOTOS:
+        raise SoundrobotError(f"{', '.join(known.photos)} holds {len(files)} photographs. The limit is {MAX_PHOTOS}.")
+    return list(dict.fromkeys(files))
+
+
+def photo_places(known: KnownObject, vocabulary: Path) -> list[Path]:
+    return _places(known.photos, vocabulary)
+
+
+def _places(names: tuple[str, ...], vocabulary: Path) -> list[Path]:
+    return [vocabulary.parent / paths.user_path(name.strip().replace("\\", "/")) for name in names]
 
 
 def fingerprints(files: list[Path]) -> tuple[str, ...]:
@@ -87,4 +116,8 @@ def _change_since(taught: Taught, vocabulary: Vocabulary, path: Path) -> str:
         known = taught.recorded[sound.label].fingerprints if sound.recordings else ()
         if not set(fingerprints(recording_files(sound, path))) <= set(known):
             return f"The recordings of '{sound.label}' have changed"
+    for name, stored in taught.objects.items():
+        known = tuple(photo.fingerprint for photo in stored.photos)
+        if not set(fingerprints(photo_files(vocabulary.objects[name], path))) <= set(known):
+            return f"The photographs of '{name}' have changed"
     return ""

@@ -1,7 +1,7 @@
 """The whole stack in one process, with no ROS: the same classes as the nodes, wired as the topics wire them."""
 
 import contextlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from soundrobot.bodies.body import load_body
@@ -26,6 +26,7 @@ from soundrobot.skills.learnt.policy import Policy
 from soundrobot.skills.skill import LatestPicture
 from soundrobot.tasks.behavior import Behavior
 from soundrobot.tasks.task_runner import TaskRunner
+from soundrobot.vision.finder import Finder
 
 Event = Sound | Task | TaskResult | Publication
 
@@ -39,12 +40,18 @@ class Decisions:
 
 
 class Agent:
-    def __init__(self, settings: StackSettings, hearing: Hearing | None = None, policy: Policy | None = None) -> None:
+    def __init__(
+        self,
+        settings: StackSettings,
+        hearing: Hearing | None = None,
+        policy: Policy | None = None,
+        finders: Sequence[Finder] = (),
+    ) -> None:
         body = load_body(settings.robot)
         self._microphone = settings.microphone
         self._hearing = hearing or Hearing(settings, mounted_array(settings))
         self._behavior = Behavior(body, settings.behavior, settings.timeouts)
-        self._runner = TaskRunner(body, load_toolkit(settings, policy), settings.timeouts)
+        self._runner = TaskRunner(body, load_toolkit(settings, policy, finders), settings.timeouts)
         self.safety = SafetyStateMachine(body, settings.motors, settings.timeouts, watched=False)
         self._observers: list[Callable[[Event], object]] = []
 

@@ -6,7 +6,7 @@ import json
 import math
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field, NonNegativeInt, model_validator
 
@@ -22,6 +22,7 @@ from soundrobot.recognition.recognizer import RecognizerSettings
 from soundrobot.runtime.migration import is_old, migrated
 from soundrobot.tasks.behavior import BehaviorSettings
 from soundrobot.tasks.task_runner import PilotSettings
+from soundrobot.vision.finder import FinderSettings
 
 _THE_ROBOTS_OWN = {"model", "vocabulary"}  # Their defaults come from the robot's file.
 WALL_MARGIN_M = 0.2
@@ -55,7 +56,9 @@ class SimSettings(Settings):
         default=None, gt=0, description="Say the next word this long after the last, not when its task ends"
     )
     from_deg: float = Field(default=30.0, ge=-360, le=360)
-    scene: Literal["arena", "open"] | None = Field(default=None, description="By default, open if anyone says `come`")
+    scene: str | None = Field(
+        default=None, description="arena, open, furnished or a file. By default, open if anyone says `come`"
+    )
     seed: NonNegativeInt = 0
     headless: bool = False
     video: UserPath | None = None
@@ -102,6 +105,7 @@ class StackSettings(Settings):
     localizer: LocalizerSettings = LocalizerSettings()
     behavior: BehaviorSettings = BehaviorSettings()
     pilot: PilotSettings = PilotSettings()
+    finder: FinderSettings = FinderSettings()
     motors: MotorSettings = MotorSettings()
     timeouts: Timeouts = Timeouts()
     sim: SimSettings = SimSettings()
@@ -165,7 +169,6 @@ def dotted(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
             flat |= dotted(value, f"{prefix}{key}.")
         else:
             # A ROS parameter cannot be a list of records.
-            flat[prefix + key] = (
-                json.dumps(value) if isinstance(value, list) and value and isinstance(value[0], dict) else value
-            )
+            has_records = isinstance(value, list) and value and isinstance(value[0], dict)
+            flat[prefix + key] = json.dumps(value, default=str) if has_records else value
     return flat

@@ -1,5 +1,6 @@
 """Checks a simulation's inputs before any node starts, so that a fault gives one message."""
 
+import math
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -8,17 +9,21 @@ import numpy as np
 
 from soundrobot.audio.capture import SoundCard
 from soundrobot.audio.files import file_blocks, read_unresampled
+from soundrobot.bodies.base import Base
 from soundrobot.bodies.body import load_body
 from soundrobot.core import paths
 from soundrobot.core.commands import COME
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import Sound
+from soundrobot.core.types import Array
 from soundrobot.graph.processes.checks import check_stack, check_writable, require
 from soundrobot.recognition.known_sounds import words_in
 from soundrobot.runtime.hearing import Hearing
 from soundrobot.runtime.settings import StackSettings
 
 LONGEST_CLIP_S = 120
+BARE_SCENES = ("arena", "open")
+_PHOTOGRAPHS = 5
 _SAMPLES = ("resource/sounds", "resource/sentences")
 _TEXT = re.compile(r"(?!.*\.[A-Za-z]\w*$)[^/]{1,250}")  # No folder, and no extension
 _OUTSIDE_THE_ARENA_M = 1.6
@@ -26,7 +31,7 @@ _OUTSIDE_THE_ARENA_M = 1.6
 
 def prepare(settings: StackSettings, voice: Callable[[str], Path]) -> StackSettings:
     """Returns the settings with the scene chosen, and each word or sentence replaced by its file."""
-    require("pybullet", "Install the `sim` extra")
+    _require_pybullet()
     recognizer = check_stack(settings)
     clips = tuple(str(_clip(say, voice)) for say in settings.sim.say)
     for other in settings.sim.room.others:
@@ -50,6 +55,27 @@ def prepare(settings: StackSettings, voice: Callable[[str], Path]) -> StackSetti
     return settings.model_copy(update={"sim": sim})
 
 
+def scene_photographs(settings: StackSettings) -> dict[str, list[Array]]:
+    """Of each object in a furnished scene, taken elsewhere. Also checks the scene."""
+    if settings.sim.scene in (None, *BARE_SCENES):
+        return {}
+    _require_pybullet()
+    from soundrobot.sim.scenery.furnished import Scene
+    from soundrobot.sim.scenery.studio import Studio
+
+    if not isinstance(load_body(settings.robot), Base):
+        raise SoundrobotError("A furnished scene needs a robot that drives. Leave out `--scene`.")
+    scene = Scene(str(settings.sim.scene))
+    scene.check_talker(math.radians(settings.sim.from_deg), settings.sim.room.talker_distance_m)
+    rng = np.random.default_rng(0)
+    with Studio() as studio:
+        return {thing.name: list(studio.photographs(thing, _PHOTOGRAPHS, rng)) for thing in scene.objects}
+
+
+def _require_pybullet() -> None:
+    require("pybullet", "Install the `sim` extra")
+
+
 def _scene(settings: StackSettings, heard: Iterable[Sound]) -> str | None:
     from soundrobot.sim.worlds.choice import task_layout  # It needs PyBullet, which `prepare` checks for first.
 
@@ -65,7 +91,7 @@ def _scene(settings: StackSettings, heard: Iterable[Sound]) -> str | None:
         raise SoundrobotError(
             f"The arena needs a robot that drives, and a talker {_OUTSIDE_THE_ARENA_M} m away. Use `--scene open`."
         )
-    return scene
+    return scene if scene in BARE_SCENES else str(paths.find(scene, "scene", "config/scenes", ".yaml"))
 
 
 def _clip(say: str, voice: Callable[[str], Path]) -> Path:

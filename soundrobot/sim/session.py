@@ -19,7 +19,9 @@ from soundrobot.runtime.equipment import mounted_array
 from soundrobot.runtime.settings import StackSettings
 from soundrobot.scoring.labels import Truth
 from soundrobot.scoring.outcomes import GroundTruth, Score
+from soundrobot.sim.preparation import BARE_SCENES
 from soundrobot.sim.scenery import layouts
+from soundrobot.sim.scenery.furnished import Scene
 from soundrobot.sim.script import Script
 from soundrobot.sim.simulation import Simulation
 from soundrobot.sim.video import TICKS_A_FRAME, Video
@@ -37,7 +39,10 @@ class Session:
         self._settings = sim = settings.sim
         rng = np.random.default_rng(sim.seed)
         body = load_body(settings.robot)
-        layout = layouts.open_floor() if sim.scene == "open" else task_layout(body, rng)
+        if sim.scene in (None, *BARE_SCENES):
+            layout = layouts.open_floor() if sim.scene == "open" else task_layout(body, rng)
+        else:
+            layout = Scene(str(sim.scene)).layout(rng, math.radians(sim.from_deg), sim.room.talker_distance_m)
         layout = layout.with_talker(math.radians(sim.from_deg), sim.room.talker_distance_m)
         self.array = mounted_array(settings)
         self.world = build_world(body, layout, rng, window=not sim.headless and has_display())
@@ -86,7 +91,7 @@ class Session:
             self._video.add_frame(self.world)
 
     def ground_truth(self) -> GroundTruth:
-        targets = self.world.body.targets
+        targets = self.world.layout.targets
         objects = {thing.name: thing.pose for thing in self.world.layout.things if thing.name in targets}
         return GroundTruth(self.world.now_s, self.world.pose, self.world.layout.talker, objects, self.world.collisions)
 

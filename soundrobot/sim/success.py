@@ -72,7 +72,7 @@ class Trial:
             return
         world = self._world
         self._at_goal_since_s = {
-            name: self._at_goal_since_s.get(name, world.now_s) for name in world.body.targets if self._at_goal(name)
+            name: self._at_goal_since_s.get(name, world.now_s) for name in world.layout.targets if self._at_goal(name)
         }
         held = (name for name, since_s in self._at_goal_since_s.items() if world.now_s - since_s >= HOLD_S - 1e-6)
         self._held = next(held, None) if world.at_rest else None

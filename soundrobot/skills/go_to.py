@@ -1,14 +1,17 @@
-"""Finds an object and drives to it, with the trained policy."""
+"""Finds an object and drives to it, with a finder or with a policy that sees for itself."""
 
 import math
 
-from soundrobot.bodies.actions import STEP_S, ActionRule
+from soundrobot.bodies.actions import STEP_S
 from soundrobot.bodies.base import Base
 from soundrobot.bodies.body import TICK_S
 from soundrobot.core.commands import Target
 from soundrobot.core.records import Velocity
-from soundrobot.skills.learnt.episode import PolicyEpisode
+from soundrobot.skills.learnt.episode import PolicyPursuit
+from soundrobot.skills.learnt.pursuit import FinderPursuit
 from soundrobot.skills.skill import Ending, Senses, Skill, Start
+
+_SEARCHING_LIMIT_S = 120.0
 
 
 class GoTo(Skill):
@@ -17,24 +20,17 @@ class GoTo(Skill):
     needs = ("odometry", "camera")
     runs_on = Base
     limit_s = 40.0
-    _SEARCH_RAD = math.tau + 1.0
 
     def __init__(self, start: Start[Base], target: str) -> None:
-        self._episode = PolicyEpisode(start.toolkit.policy, target, start.task.sound)
-        self._rule = ActionRule(start.body, start.pose.yaw_rad)
+        by_finder = target in start.toolkit.finders
+        self._pursuit = FinderPursuit(start, target) if by_finder else PolicyPursuit(start, target)
         self._decided_s = -math.inf
-        self._pursued_at_rad = start.pose.yaw_rad
+        if by_finder and start.toolkit.search_radius_m:
+            self.limit_s = _SEARCHING_LIMIT_S
 
     def act(self, senses: Senses) -> Velocity | Ending:
-        yaw_rad = senses.pose.yaw_rad
         if senses.now_s - self._decided_s > STEP_S - TICK_S / 2:
-            decision = self._episode.step(senses.picture(), self._rule.state)
-            if isinstance(decision, Ending):
-                return decision
-            self._rule.apply(decision.action, yaw_rad)
             self._decided_s = senses.now_s
-            if decision.in_view > 0.5 and self._rule.speed_m_s > 0.1:
-                self._pursued_at_rad = yaw_rad
-        if abs(yaw_rad - self._pursued_at_rad) > self._SEARCH_RAD:
-            return Ending("not_found", f"looked all round and saw no {self._episode.target}")
-        return self._rule.velocity(yaw_rad)
+            if ending := self._pursuit.step(senses):
+                return ending
+        return self._pursuit.velocity(senses.pose)

@@ -1,8 +1,8 @@
 """What a skill is: it gets the senses each tick, and gives a velocity or an ending."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from soundrobot.bodies.body import Body
@@ -15,6 +15,8 @@ from soundrobot.core.types import Array
 if TYPE_CHECKING:
     from soundrobot.skills.face_sound import OrientingSettings
     from soundrobot.skills.learnt.policy import Policy
+    from soundrobot.vision.finder import Finder, Sightings
+    from soundrobot.vision.finder_model import FinderModel
 
 # The policy looks at only some of the camera's pictures, so each is made only when it is asked for.
 LatestPicture = Callable[[], Array]
@@ -35,6 +37,10 @@ class Toolkit:
     policy: "Policy"
     targets: tuple[str, ...]  # What a command may name
     orienting: "OrientingSettings"
+    finders: Mapping[str, "Finder"] = field(default_factory=dict)  # By target. The policy sees any other for itself.
+    finder_model: "FinderModel | None" = None  # It holds the controller that they steer.
+    search_radius_m: float = 0.0
+    show: Callable[["Sightings"], object] = lambda _: None
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from soundrobot.teaching.forecast import Forecast
+from soundrobot.teaching.objects import ObjectForecast
 from soundrobot.teaching.teacher import Lesson
 
 _SOURCES = {
@@ -16,16 +17,24 @@ _WEAK_SHARE = 0.75
 
 
 def describe_lesson(lesson: Lesson) -> Iterator[str]:
-    width = max(len(each.label) for each in lesson.forecasts)
+    width = max(
+        len(name) for name in (*(each.label for each in lesson.forecasts), *(each.object for each in lesson.objects))
+    )
     for each in lesson.forecasts:
         yield f"{each.label:{width}}  {_SOURCES[each.heard_as]:17}  {_outlook(each)}"
         yield from _caveats(each)
-    for pair in dict.fromkeys(
-        tuple(sorted((each.label, other))) for each in lesson.forecasts for other in each.too_like
-    ):
+    for thing in lesson.objects:
+        yield f"{thing.object:{width}}  {'an object':17}  {_object_outlook(thing)}"
+    pairs = [(each.label, other) for each in lesson.forecasts for other in each.too_like]
+    pairs += [(thing.object, other) for thing in lesson.objects for other in thing.too_like]
+    for pair in dict.fromkeys(tuple(sorted(pair)) for pair in pairs):
         yield f"'{pair[0]}' and '{pair[1]}' are too alike, and may be taken for each other. Change one of them."
     for label, count in lesson.only_stored.items():
         yield f"Kept {count} stored takes of '{label}' whose files are not here. `--forget '{label}'` drops them."
+    for name, count in ((thing.object, thing.only_stored) for thing in lesson.objects if thing.only_stored):
+        yield f"Kept {count} stored photographs of '{name}' whose files are not here. `--forget '{name}'` drops them."
+    if lesson.cutouts:
+        yield f"{lesson.cutouts} shows what was cut out of each photograph. Check that it is the object."
     yield f"Wrote {lesson.path}" if lesson.path else "A shipped vocabulary needs no teaching, so nothing was written."
 
 
@@ -45,6 +54,16 @@ def _outlook(forecast: Forecast) -> str:
         return "known already" if forecast.heard_as == "everyday" else _NO_VOICES
     if forecast.right < _WEAK_SHARE * forecast.tried:
         parts.append("weak: " + ("try a longer phrase, or add takes" if forecast.heard_as == "words" else "add takes"))
+    return "; ".join(parts)
+
+
+def _object_outlook(forecast: ObjectForecast) -> str:
+    found = forecast.tried - len(forecast.missed)
+    parts = [f"found in {found} of {forecast.tried} held-back photographs"]
+    if forecast.missed:
+        parts.append(f"missed {', '.join(forecast.missed)}")
+    if found < _WEAK_SHARE * forecast.tried:
+        parts.append("weak: add photographs from the sides between these")
     return "; ".join(parts)
 
 

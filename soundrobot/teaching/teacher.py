@@ -22,8 +22,10 @@ from soundrobot.recognition.vocabulary import (
     taught_vocabulary,
 )
 from soundrobot.teaching.forecast import Forecast, forecast
+from soundrobot.teaching.objects import ObjectForecast, ObjectLesson, teach_objects
 from soundrobot.teaching.recordings import read_utterances
 from soundrobot.teaching.synthesizers import spell
+from soundrobot.vision.photos import as_jpeg
 
 
 @dataclass(frozen=True)
@@ -31,25 +33,35 @@ class Lesson:
     path: Path | None  # None for a shipped vocabulary, which needs no file
     forecasts: list[Forecast]
     only_stored: dict[str, int]  # For each sound, how many of its takes have no file here
+    objects: list[ObjectForecast]
+    cutouts: Path | None
 
 
-def teach(name: str | Path, settings: RecognizerSettings, forget: Collection[str] = ()) -> Lesson:
-    recognizer, taught, path = learn_vocabulary(name, settings, forget)
+def teach(
+    name: str | Path, settings: RecognizerSettings, forget: Collection[str] = (), finder_model: str = "finder"
+) -> Lesson:
+    recognizer, taught, path, objects = learn_vocabulary(name, settings, forget, finder_model)
     forecasts = forecast(recognizer)
     if path is None:
-        return Lesson(None, forecasts, {})
-    if path.exists() and not _earlier_sounds(path):
+        return Lesson(None, forecasts, {}, [], None)
+    if path.exists() and _earlier(path) is None:
         # It cannot be read here, but may be the only copy of some takes.
         write_whole(path.with_suffix(f"{SUFFIX}.unreadable"), path.read_bytes())
+    cutouts = None
+    if objects.sheet is not None:
+        cutouts = path.with_suffix(".cutouts.jpg")
+        write_whole(cutouts, as_jpeg(objects.sheet))
     taught.write(path)
     counts = {sound.label: len(_takes_with_no_file(sound, path)) for sound in taught_vocabulary(taught, path)}
-    return Lesson(path, forecasts, {label: count for label, count in counts.items() if count})
+    return Lesson(
+        path, forecasts, {label: count for label, count in counts.items() if count}, objects.forecasts, cutouts
+    )
 
 
 def learn_vocabulary(
-    name: str | Path, settings: RecognizerSettings, forget: Collection[str] = ()
-) -> tuple[Recognizer, Taught, Path | None]:
-    """Also gives the file to keep the result in. Only the sounds in `forget` may lose stored takes."""
+    name: str | Path, settings: RecognizerSettings, forget: Collection[str] = (), finder_model: str = "finder"
+) -> tuple[Recognizer, Taught, Path | None, ObjectLesson]:
+    """Also gives the file to keep the result in. Only what is in `forget` may lose stored takes or photographs."""
     if str(name).lower().endswith(SUFFIX):
         raise SoundrobotError(f"{name} is taught already. To change it, teach the YAML file that it was made from.")
     values, source = read_written(name)
@@ -59,7 +71,14 @@ def learn_vocabulary(
         check_writable(path)
     vocabulary = parse_vocabulary(values, source)
     with_recordings = [sound for sound in vocabulary if sound.recordings]
-    kept = _takes_to_keep(with_recordings, source.with_suffix(SUFFIX), forget)
+    earlier = _earlier(source.with_suffix(SUFFIX))
+    forgotten = set(map(plain, forget))
+    if unknown := forgotten - _names(vocabulary) - _names(earlier):
+        raise SoundrobotError(
+            f"There is no sound or object '{min(unknown)}' to forget in {source.with_suffix(SUFFIX)}."
+        )
+    kept = _takes_to_keep(with_recordings, list(earlier or ()), source.with_suffix(SUFFIX), forgotten)
+    objects = teach_objects(vocabulary, source, earlier, forgotten, finder_model)
     models = Models(settings)
     taught = Taught(
         vocabulary=values,
@@ -68,8 +87,13 @@ def learn_vocabulary(
             sound.label: _recorded(sound, source, kept.get(sound.label), models)
             for sound in progress(with_recordings, "Learning")
         },
+        objects=objects.stored,
     )
-    return Recognizer(taught_vocabulary(taught, source), settings, models), taught, path
+    return Recognizer(taught_vocabulary(taught, source), settings, models), taught, path, objects
+
+
+def _names(vocabulary: Vocabulary | None) -> set[str]:
+    return {*(plain(sound.label) for sound in vocabulary), *vocabulary.objects} if vocabulary else set()
 
 
 def _spellings(vocabulary: Vocabulary, encoder: Encoder) -> dict[str, str]:
@@ -97,12 +121,10 @@ def _recorded(sound: KnownSound, source: Path, kept: Recorded | None, models: Mo
     return Recorded(fingerprints=tuple(sorted(known + fingerprints(files))), utterances=tuple(stored), learnt=learnt)
 
 
-def _takes_to_keep(sounds: list[KnownSound], path: Path, forget: Collection[str]) -> dict[str, Recorded]:
+def _takes_to_keep(
+    sounds: list[KnownSound], earlier: list[KnownSound], path: Path, forgotten: set[str]
+) -> dict[str, Recorded]:
     """By their sounds' present names: the stored takes that could not be learnt again from files on this machine."""
-    earlier = _earlier_sounds(path)
-    forgotten = set(map(plain, forget))
-    if unknown := forgotten - {plain(sound.label) for sound in [*earlier, *sounds]}:
-        raise SoundrobotError(f"There is no sound '{min(unknown)}' to forget in {path}.")
     here = {each for sound in sounds for each in fingerprints(recording_files(sound, path))}
     kept: dict[str, Recorded] = {}
     for old in earlier:
@@ -125,8 +147,8 @@ def _takes_with_no_file(sound: KnownSound, path: Path) -> set[str]:
     return set(stored) - set(fingerprints(recording_files(sound, path)))
 
 
-def _earlier_sounds(path: Path) -> list[KnownSound]:
+def _earlier(path: Path) -> Vocabulary | None:
     try:
-        return list(taught_vocabulary(Taught.read(path), path))
+        return taught_vocabulary(Taught.read(path), path)
     except (FileNotFoundError, SoundrobotError):
-        return []
+        return None

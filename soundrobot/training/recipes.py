@@ -37,8 +37,8 @@ def train(
     values, path = read_recipe(name, sounds)
     values = _merged(values, changes or {})
     kind = values.pop("kind", None)
-    if kind == "encoder" and (sounds, fold) != (None, None):
-        raise SoundrobotError("--sounds and --fold are not for the encoder.")
+    if kind in ("encoder", "finder") and (sounds, fold) != (None, None):
+        raise SoundrobotError(f"--sounds and --fold are not for the {kind}.")
     torch.manual_seed(seed)
     run, inputs = _trainer(kind, values, path, data, fold, seed)
     _claim(work, f"{values}, seed {seed}{inputs}")
@@ -115,10 +115,14 @@ def _trainer(
         recipe = validate(PolicyRecipe, values, path)
         training = PolicyTraining(recipe, data, fold, seed, partial(finished_run, data=data))
         return training, f", {training.inputs}"
-    if kind not in ("encoder", *SOUND_KINDS):
-        raise SoundrobotError(f"{path}: `kind` must be policy, encoder, events or attentivenet.")
+    if kind not in ("encoder", "finder", *SOUND_KINDS):
+        raise SoundrobotError(f"{path}: `kind` must be policy, finder, encoder, events or attentivenet.")
     if data is None:
         raise SoundrobotError("This recipe needs recordings: give --data FOLDER.")
+    if kind == "finder":
+        from soundrobot.training.vision.finder_training import FinderRecipe, train_finder
+
+        return partial(train_finder, validate(FinderRecipe, values, path), data), ""
     if kind == "encoder":
         from soundrobot.training.speech.encoder_training import EncoderRecipe, train_encoder
 

@@ -9,6 +9,7 @@ import numpy as np
 from soundrobot.bodies.body import Camera
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.types import Array
+from soundrobot.vision.finder import Box
 
 _PIXELS = (384, 288)  # Three times the policy's, which averages them down
 _SMALLEST, _SAME_SHAPE, _SAME_LENS = (64, 48), 0.02, 0.01
@@ -24,6 +25,7 @@ class Lens:
         self._matrix = self._trained  # In widths and heights of the picture, so that it holds for any resolution
         self._distortion: Array = np.zeros(4)
         self._fisheye = self.calibrated = False
+        self.pixels: tuple[int, int] | None = None  # Of the camera's own pictures, which a relay makes smaller
         self._maps: tuple[tuple[int, int], Any] | None = None
 
     @property
@@ -33,6 +35,8 @@ class Lens:
     def on_info(self, info: Any) -> None:
         """An uncalibrated camera sends a matrix of zeros."""
         matrix, distortion = np.reshape(info.k, (3, 3)).astype(float), np.array(info.d, float)
+        if info.width and info.height:
+            self.pixels = info.width, info.height
         if not matrix.any():
             return
         fisheye = info.distortion_model == "equidistant"
@@ -47,6 +51,15 @@ class Lens:
         if width < _SMALLEST[0] or height < _SMALLEST[1] or abs(width / height / self._shape - 1) > _SAME_SHAPE:
             source = "its camera_info" if self.calibrated else "the trained lens, and there is no calibration"
             raise SoundrobotError(f"A picture of {width} by {height} does not fit {source}. Use 640 by 480.")
+        self.pixels = max(self.pixels or (0, 0), (width, height))
+
+    def fit_box(self, box: Box) -> Box:
+        """Where a box in the camera's picture is, once that has been fitted"""
+        x, y = box.centre
+        sides = np.array([[[box.left, y], [x, box.top], [box.right, y], [x, box.bottom]]])
+        undistort = cv2.fisheye.undistortPoints if self._fisheye else cv2.undistortPoints
+        moved = undistort(sides, self._matrix, self._distortion, R=np.eye(3), P=self._trained).reshape(4, 2)
+        return Box(*moved[range(4), [0, 1, 0, 1]].tolist())
 
     def fit(self, rgb: Array) -> Array:
         """A wider view is cropped. What a narrower one lacks is filled from its edges."""

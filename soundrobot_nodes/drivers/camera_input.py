@@ -1,5 +1,6 @@
 """Gives the pilot fresh pictures, as the trained lens would see them."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from sensor_msgs.msg import CameraInfo
@@ -12,18 +13,23 @@ from soundrobot.graph.decoding import seconds
 from soundrobot.graph.pictures import picture_from
 from soundrobot.graph.topics import Topic
 from soundrobot.tasks.task_runner import TaskRunner
+from soundrobot.vision.detections import DetectorFinder
+from soundrobot.vision.finder import Finder
 from soundrobot.vision.lens import Lens
 from soundrobot_nodes.common.base import SoundrobotNode
 from soundrobot_nodes.drivers.camera_feed import CameraFeed, as_offered, cv_bridge
+from soundrobot_nodes.drivers.detection_input import DetectionInput
 
 
 class CameraInput:
-    def __init__(self, node: SoundrobotNode, camera: Camera, pilot: TaskRunner) -> None:
+    def __init__(self, node: SoundrobotNode, camera: Camera, pilot: TaskRunner, finders: Iterable[Finder]) -> None:
         self._node = node
         self._runner = pilot
         self._lens = Lens(camera)
         self._lag = Lag()
         self._feed = CameraFeed(node, self._on_image, thinned=(topics.COMPRESSED_CAMERA,))
+        detectors = {each for each in finders if isinstance(each, DetectorFinder)}
+        self._detections = [DetectionInput(node, each, self._lens) for each in detectors]
         self._bridge = cv_bridge()
         self._infos: Any = None
         self._informed = False
@@ -31,6 +37,8 @@ class CameraInput:
     def follow(self) -> None:
         """The lens and the usual delay are read anew for each task."""
         self._feed.follow(self._runner.needs_camera)
+        for detections in self._detections:
+            detections.follow(self._runner.needs_camera)
         if self._infos and self._informed:
             self._node.destroy_subscription(self._infos)
             self._infos = None

@@ -4,7 +4,7 @@ from soundrobot.graph import topics
 from soundrobot.graph.decoding import joint_targets_from, tip_from, velocity_from
 from soundrobot.sim.session import Session
 from soundrobot.sim.worlds.arm import ArmWorld
-from soundrobot.sim.worlds.base import CAMERA_PIXELS, LIDAR_RANGE_M, TICKS_A_SCAN, World
+from soundrobot.sim.worlds.base import LIDAR_RANGE_M, TICKS_A_SCAN, World
 from soundrobot_nodes.common import messages
 from soundrobot_nodes.common.base import SoundrobotNode
 
@@ -25,7 +25,7 @@ class BaseDriver:
         if world.ticks % TICKS_A_SCAN == 0:
             limits_m = (world.body.lidar.blind_m, LIDAR_RANGE_M)
             send[topics.SCAN](messages.scan_message(world.lidar_ranges(), limits_m, world.now_s))
-            send[topics.CAMERA_INFO](messages.camera_info_message(world.body.camera, CAMERA_PIXELS, world.now_s))
+            send[topics.CAMERA_INFO](messages.camera_info_message(world.body.camera, world.camera_pixels, world.now_s))
 
 
 class HeadDriver:

@@ -209,6 +209,7 @@ def test_a_real_driver_on_this_machine_gets_nothing_and_the_docs_list_the_live_t
         "sensor_state",
         topics.COMPRESSED_CAMERA.name,
         topics.RELAYED_CAMERA.name,
+        topics.OBJECT_DETECTIONS.name,
     ):
         del documented[name]
     assert live == {**documented, "cmd_vel": topics.cmd_vel().type.replace("/msg", "")}

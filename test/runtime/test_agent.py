@@ -16,8 +16,8 @@ from soundrobot.core.timeouts import Timeouts
 from soundrobot.runtime.settings import SimSettings, StackSettings, resolve
 from soundrobot.sim.episodes import run_spoken, run_typed, tick
 from soundrobot.sim.scenery import layouts
-from soundrobot.skills.learnt.policy import Decision, Policy
 from soundrobot.tasks.behavior import Behavior, BehaviorSettings
+from soundrobot.vision.finder_model import FinderModel
 
 
 @pytest.fixture(scope="module")
@@ -172,7 +172,7 @@ def test_hearing_that_falls_behind_stops_the_robot(body):
 
 
 def test_a_policy_that_gives_nan_moves_nothing(arena, monkeypatch):
-    monkeypatch.setattr(Policy, "decide", lambda *_: Decision(np.full(2, np.nan), 0, 0, None))
+    monkeypatch.setattr(FinderModel, "control", lambda *_: (np.full(2, np.nan), None))
     simulation, agent = arena(0)
     assert run_typed(simulation, agent, Command.parse("go_to cube"), 12)[0].outcome == "failed"
     assert simulation.world.layout.robot.step_to(simulation.world.pose).range_m < 0.005

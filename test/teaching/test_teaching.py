@@ -164,7 +164,7 @@ def test_adding_a_sound_leaves_the_others_as_they_were(mine):
         (lambda path: save(path.parent / "doorbell", [whistle(0)]), "recordings of 'doorbell' have changed"),
         (lambda path: path.with_suffix(".taught").unlink(), "'whistle' has recordings, which are not learnt"),
         (lambda path: path.with_suffix(".taught").write_text('{"format_version": 1, "ta'), "is damaged"),
-        (lambda path: path.with_suffix(".taught").write_text('{"format_version": 2}'), "has format 2"),
+        (lambda path: path.with_suffix(".taught").write_text('{"format_version": 3}'), "has format 3"),
     ],
 )
 def test_a_vocabulary_that_has_changed_is_not_used(mine, change, cause):

@@ -35,7 +35,7 @@ class LateWorld(World):
     def reset(self, layout: layouts.Layout, looks: Looks) -> None:
         super().reset(layout, looks)
         self._camera_seed = hash(layout.robot) % 2**31
-        self._pictures = deque([super().camera()], maxlen=_CAMERA_LAG_TICKS + 1)
+        self._poses = deque([self.pose], maxlen=_CAMERA_LAG_TICKS + 1)
         self._asked = STILL
 
     def drive(self, output: Velocity) -> None:
@@ -44,10 +44,11 @@ class LateWorld(World):
     def tick(self) -> None:
         super().tick()
         super().drive(self._asked)
-        self._pictures.append(self._pictures[-1] if self.at_rest else super().camera())
+        self._poses.append(self.pose)
 
     def camera(self) -> Array:
-        return looks.through_a_cheap_camera(self._pictures[0], np.random.default_rng(self._camera_seed))
+        picture = self._view_from(self._poses[0], self.camera_pixels)
+        return looks.through_a_cheap_camera(picture, np.random.default_rng(self._camera_seed))
 
 
 def measure(run: Run) -> Iterator[Figure]:

@@ -16,7 +16,7 @@ from soundrobot.sim import success
 from soundrobot.sim.environment import Observation, Rewards, TaskEnv
 from soundrobot.sim.scenery import layouts, looks
 from soundrobot.sim.scenery.photographs import Photographs
-from soundrobot.sim.worlds.base import TICKS_A_SCAN, Placement, World
+from soundrobot.sim.worlds.base import TICKS_A_SCAN, Placement, PolicyWorld
 from soundrobot.vision.images import ImageSettings, prepare_image
 
 _GOAL_M = sum(success.GOAL_DISTANCE_M) / 2
@@ -46,7 +46,7 @@ class TurtleBotEnv(TaskEnv):
         self.render_mode, self._rewards = render_mode, rewards or Rewards()
         self._photographs = Photographs.under(Path(textures)) if textures else None
         body = load_base()
-        self.world = World(body, *random_scene(np.random.default_rng(0), randomize))
+        self.world = PolicyWorld(body, *random_scene(np.random.default_rng(0), randomize))
         state_limits = np.array([body.max_speed_m_s, 0.2 * steps + 1], np.float32)
         self.action_space = spaces.Box(-1, 1, (2,))
         self.observation_space = spaces.Dict(

@@ -14,6 +14,7 @@ from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.poses import Pose
 from soundrobot.core.settings import Description, load
+from soundrobot.recognition.known_sounds import plain
 from soundrobot.sim.scenery import layouts
 from soundrobot.sim.scenery.layouts import Layout, Thing
 from soundrobot.sim.scenery.looks import WHITE, Finish
@@ -25,6 +26,8 @@ from soundrobot.sim.worlds.bullet import bundled_file
 _BUNDLED = "pybullet:"
 _WALLS_M = 2.5
 _LARGEST_M = 4.0
+_FEET_M = 0.1
+_ROBOT_M = 0.4
 _RING_M = (0.9, 1.3)  # Of the objects, round a robot in the middle
 _CLEAR_OF_TALKER_RAD = math.radians(22)
 _Length = Annotated[float, Field(ge=0.01, le=_LARGEST_M)]
@@ -51,6 +54,8 @@ class _SceneFile(Description):
         for piece in (*self.furniture, *self.objects.values()):
             if piece.at and (2 * np.abs(piece.at[:2]) >= self.size_m).any():
                 raise ValueError(f"{piece.mesh} is outside the room. `at` counts metres from its middle")
+            if piece.at and math.hypot(*piece.at[:2]) < _ROBOT_M:
+                raise ValueError(f"{piece.mesh} is in the room's middle, where the robot starts")
         if taken := [name for name in self.objects if name.lower() in SHAPES]:
             raise ValueError(f"'{taken[0]}' is one of the four shapes. Give the object another name")
         return self
@@ -58,24 +63,33 @@ class _SceneFile(Description):
 
 class Scene:
     def __init__(self, name: str | Path) -> None:
-        self._path = paths.find(name, "scene", "config/scenes", ".yaml")
+        try:
+            self._path = paths.find(name, "scene", "config/scenes", ".yaml")
+        except SoundrobotError as error:
+            raise SoundrobotError(f"Unknown scene '{name}'. Use arena, open, furnished or a YAML file.") from error
         self._file = load(_SceneFile, self._path)
         self._furniture = [self._thing(layouts.FURNISHING, piece) for piece in self._file.furniture]
-        self.objects = [self._thing(name, piece) for name, piece in self._file.objects.items()]
+        self.objects = [self._thing(plain(name), piece) for name, piece in self._file.objects.items()]
 
-    def layout(self, rng: np.random.Generator, talker_rad: float = 0.0) -> Layout:
+    def check_talker(self, azimuth_rad: float, distance_m: float) -> None:
+        talker = layouts.open_floor().with_talker(azimuth_rad, distance_m).talker or Pose()
+        if (2 * (np.abs([talker.x_m, talker.y_m]) + _FEET_M) > self._file.size_m).any():
+            raise SoundrobotError(f"The talker would stand outside {self._path}. Lower `sim.room.talker_distance_m`.")
+
+    def layout(self, rng: np.random.Generator, talker_rad: float = 0.0, talker_m: float = 1.7) -> Layout:
         """The robot is in the middle. What has no place of its own stands round it, clear of the way to the talker."""
         shapes = [Thing(name, Pose()) for name in SHAPES if self._file.shapes]
         placed = [thing for thing in (*self._furniture, *self.objects) if thing.pose != Pose()]
-        empty = replace(empty_room(self._file.size_m, rng), things=tuple(placed))
-        layout = along_the_walls(empty, [thing for thing in self._furniture if thing not in placed], rng)
+        layout = replace(empty_room(self._file.size_m, rng), things=tuple(placed))
         loose = [thing for thing in (*self.objects, *shapes) if thing not in placed]
         free_rad = math.tau - 2 * _CLEAR_OF_TALKER_RAD
         for slot, thing in zip(rng.permutation(len(loose)), loose, strict=True):
             bearing_rad = talker_rad + _CLEAR_OF_TALKER_RAD + free_rad * (slot + 0.5) / len(loose)
             pose = layouts.at(rng.uniform(*_RING_M), bearing_rad, rng)
             layout = replace(layout, things=(*layout.things, replace(thing, pose=pose)))
-        return layout
+        with_talker = layout.with_talker(talker_rad, talker_m)
+        furnished = along_the_walls(with_talker, [thing for thing in self._furniture if thing not in placed], rng)
+        return replace(layout, things=tuple(thing for thing in furnished.things if thing.name != layouts.LEG))
 
     def _thing(self, name: str, piece: _Piece) -> Thing:
         if piece.mesh in FURNITURE:
@@ -119,10 +133,16 @@ def along_the_walls(layout: Layout, furniture: Iterable[Thing], rng: np.random.G
             offset = Pose(rng.uniform(-0.5, 0.5) * (along_m - length_m), (across_m - depth_m) / 2 - 0.01)
             turned = math.pi / 2 * (thing.size_m[1] > thing.size_m[0])
             pose = Pose(yaw_rad=side * math.pi / 2).then(offset).then(Pose(yaw_rad=turned))
-            if all(pose.step_to(other.pose).range_m > 0.9 * (thing.reach_m + other.reach_m) for other in layout.things):
+            if not any(_touches(replace(thing, pose=pose), other) for other in layout.things):
                 layout = replace(layout, things=(*layout.things, replace(thing, pose=pose)))
                 break
     return layout
+
+
+def _touches(thing: Thing, other: Thing) -> bool:
+    offset = thing.pose.step_to(other.pose)
+    beyond_m = np.maximum(np.abs([offset.x_m, offset.y_m]) - np.array(thing.size_m[:2]) / 2, 0)
+    return math.hypot(*beyond_m) < other.reach_m + 0.1
 
 
 def furnished_room(furniture: Sequence[Thing], objects: Sequence[Thing], rng: np.random.Generator) -> Layout:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from soundrobot.bodies.arm import BLOCKS, Arm
-from soundrobot.bodies.base import SHAPES
+from soundrobot.bodies.base import SHAPE_SIZE_M, SHAPES
 from soundrobot.core.poses import Pose
 from soundrobot.sim.scenery.looks import Finish
 from soundrobot.sim.scenery.meshes import Mesh
 
-OBJECT_SIZE_M = 0.16
+ARENA_M = 2.0
 BLOCK_SIZE_M = (0.1, 0.04, 0.04)
 CLUTTER = "box"
 LEG = "leg"
@@ -23,7 +23,7 @@ _TURNING_ROOM_M = 0.28
 class Thing:
     name: str  # One of SHAPES or BLOCKS, CLUTTER, LEG, FURNISHING, or an object's own
     pose: Pose
-    size_m: tuple[float, float, float] = (OBJECT_SIZE_M,) * 3
+    size_m: tuple[float, float, float] = (SHAPE_SIZE_M,) * 3
     mesh: Mesh | None = None  # Without one, its name gives its shape.
     finish: Finish | None = field(default=None, compare=False)  # Its own, whatever the room's looks
 
@@ -41,6 +41,15 @@ class Layout:
     tip: Pose | None = None  # An arm's, at the start. The floor is then its table.
     floor: Finish | None = field(default=None, compare=False)
     walls: Finish | None = field(default=None, compare=False)
+
+    @property
+    def targets(self) -> list[str]:
+        return [thing.name for thing in self.things if thing.name not in (CLUTTER, LEG, FURNISHING)]
+
+    @property
+    def is_large_room(self) -> bool:
+        """Whether there may be a target that only a finer camera can make out"""
+        return bool(self.targets) and max(self.room_m[:2]) > ARENA_M
 
     def without(self, name: str) -> "Layout":
         return replace(self, things=tuple(thing for thing in self.things if thing.name != name))
@@ -66,7 +75,9 @@ def arena(rng: np.random.Generator) -> Layout:
         Thing(str(name), at(rng.uniform(0.7, 0.85), bearing, rng))
         for name, bearing in zip(rng.permutation(SHAPES), bearings, strict=True)
     ]
-    return Layout((2.0, 2.0, 0.3), tuple(things), at(0.1 * math.sqrt(rng.random()), rng.uniform(0, math.tau), rng))
+    return Layout(
+        (ARENA_M, ARENA_M, 0.3), tuple(things), at(0.1 * math.sqrt(rng.random()), rng.uniform(0, math.tau), rng)
+    )
 
 
 def table(rng: np.random.Generator, arm: Arm) -> Layout:
@@ -83,7 +94,7 @@ def room(rng: np.random.Generator, size_m: tuple[float, float] | None = None) ->
     width_m, depth_m = size_m or rng.uniform(1.8, 6.0, 2).tolist()
     layout = Layout((width_m, depth_m, rng.uniform(0.25, 2.5) if size_m is None else 2.5), (), Pose())
     for name in SHAPES:
-        width, height = OBJECT_SIZE_M * rng.uniform(0.9, 1.1) * rng.uniform(0.96, 1.04, 2)
+        width, height = SHAPE_SIZE_M * rng.uniform(0.9, 1.1) * rng.uniform(0.96, 1.04, 2)
         layout = with_thing(layout, Thing(name, Pose(), (width, width, height)), rng)
     for _ in range(rng.integers(1 + round(width_m * depth_m / 2.5))):
         size = (rng.uniform(0.28, 0.7), rng.uniform(0.15, 0.5), rng.uniform(0.24, 0.8))

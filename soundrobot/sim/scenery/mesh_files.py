@@ -12,8 +12,10 @@ from soundrobot.core.types import Array
 from soundrobot.sim.scenery.meshes import Mesh
 from soundrobot.vision.photos import read_photo
 
-MAX_TRIANGLES, _MAX_BYTES = 40_000, 20_000_000  # The software renderer draws each one in every picture.
-_TILE_PIXELS, _MAX_MATERIALS = 256, 64
+MAX_TRIANGLES = 40_000  # The software renderer draws each one in every picture.
+_MAX_BYTES = 20_000_000
+_TILE_PIXELS = 256
+_MAX_MATERIALS = 64
 _GREY = (0.8, 0.8, 0.8)
 _AXES = {"z": np.eye(3), "y": np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])}
 

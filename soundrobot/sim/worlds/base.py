@@ -15,6 +15,7 @@ from soundrobot.sim.scenery.building import FLOOR, OBSTACLE, ROBOT
 from soundrobot.sim.worlds.stage import Stage
 
 CAMERA_PIXELS = (192, 144)
+ROOM_CAMERA_PIXELS = (320, 240)  # All that a finder reads. It is nearly three times as slow to draw.
 LIDAR_ANGLES_RAD = np.radians(np.arange(360.0))
 LIDAR_RANGE_M = 3.5
 TICKS_A_SCAN = 4
@@ -37,6 +38,10 @@ class World(Stage):
     simulates = Base
     body: Base
     urdf = "waffle_pi.urdf"
+
+    @property
+    def camera_pixels(self) -> tuple[int, int]:
+        return ROOM_CAMERA_PIXELS if self.layout.is_large_room else CAMERA_PIXELS
 
     def _add_robot(self) -> None:
         client = self._bullet
@@ -114,17 +119,20 @@ class World(Stage):
         return Scan(LIDAR_ANGLES_RAD[ranges_m > 0], ranges_m[ranges_m > 0], LIDAR_RANGE_M)
 
     def camera(self) -> Array:
-        lens = self._camera_pose()
+        return self._view_from(self.pose, self.camera_pixels)
+
+    def _view_from(self, pose: Pose, pixels: tuple[int, int]) -> Array:
+        lens = pose.then(Pose(self.body.camera.forward_m))
         pitch = self.looks.camera_pitch_rad
         eye = np.array([lens.x_m, lens.y_m, self.body.camera.height_m + self.looks.camera_raised_m])
         ahead = np.array([math.cos(lens.yaw_rad), math.sin(lens.yaw_rad), math.tan(pitch)])
-        return self.picture(eye, eye + ahead, self.body.camera.height_deg, CAMERA_PIXELS)
+        return self.picture(eye, eye + ahead, self.body.camera.height_deg, pixels)
 
     def views(self, pixels: tuple[int, int]) -> tuple[Array, Array]:
         half_m = max(self.layout.room_m[:2]) / 2
         return self.picture(
             half_m * np.array([0, -1.3, 2.9]), half_m * np.array([0, -0.05, 0]), 42, pixels
-        ), self.camera()
+        ), self._view_from(self.pose, CAMERA_PIXELS)
 
     def cast(self, forward_m: float, height_m: float, angles_rad: Array) -> tuple[Array, Array]:
         """Level rays from a point on the robot: how far each goes, and the name of what it meets."""
@@ -162,3 +170,9 @@ class World(Stage):
 
     def _camera_pose(self) -> Pose:
         return self.pose.then(Pose(self.body.camera.forward_m))
+
+
+class PolicyWorld(World):
+    """For a policy, which reads so few pixels that a finer camera would only slow its training."""
+
+    camera_pixels = CAMERA_PIXELS

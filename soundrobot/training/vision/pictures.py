@@ -17,7 +17,7 @@ from soundrobot.sim.environments.kuka import KukaEnv
 from soundrobot.sim.environments.turtlebot import random_scene
 from soundrobot.sim.scenery import layouts, looks
 from soundrobot.sim.scenery.photographs import Photographs
-from soundrobot.sim.worlds.base import World
+from soundrobot.sim.worlds.base import PolicyWorld, World
 from soundrobot.training.optimization import save_atomically
 from soundrobot.training.policy.policy_network import PIXELS_A_COLUMN
 from soundrobot.training.policy.policy_recipe import PolicyRecipe
@@ -68,7 +68,7 @@ def _table_views(recipe: PolicyRecipe, rng: np.random.Generator) -> Iterator[tup
 
 def _floor_views(recipe: PolicyRecipe, rng: np.random.Generator) -> Iterator[tuple[Array, Array]]:
     image, photographs = recipe.network.image, Photographs.under(recipe.textures) if recipe.textures else None
-    world = World(load_base(), *random_scene(rng, randomize=False))
+    world = PolicyWorld(load_base(), *random_scene(rng, randomize=False))
     try:
         while True:
             world.reset(*random_scene(rng, recipe.randomize, photographs))

@@ -1,0 +1,1 @@
+"""Objects that are taught from photographs."""
