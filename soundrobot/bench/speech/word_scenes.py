@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from scipy.signal import fftconvolve
+from scipy.signal import butter, fftconvolve, lfilter
 
 from soundrobot.audio.files import read_mono
 from soundrobot.audio.levels import frame_powers, noise_at, rms
@@ -36,12 +36,15 @@ def excerpt(recording: Array, length: int, rng: np.random.Generator) -> Array:
     return recording[rng.integers(len(recording) - length) :][:length]
 
 
-def tuning_noise(data: Path) -> Array:
+def tuning_noise(data: Path, talkers: int = 8) -> Array:
     """A crowd and a household, from recordings that neither train nor test."""
     rng = np.random.default_rng(0)
     talk = [read_mono(path) for path in speech_corpora.more_readers(data, "tuning")[::3]]
     household = [read_mono(path) for path in everyday_sounds(data, "tuning")[::4]]
-    layers = [np.concatenate([each / rms(each) for each in clips]) for clips in [talk] * 8 + [household] * 2]
+    layers = [
+        np.concatenate([each / np.sqrt(frame_powers(each).max()) for each in clips])
+        for clips in [talk] * talkers + [household] * 3
+    ]
     return np.sum([excerpt(layer, 60 * SAMPLE_RATE, rng) for layer in layers], axis=0, dtype=np.float32)
 
 
@@ -61,8 +64,11 @@ def _simulated_room(rt60_s: float) -> list[Array]:
     times_s = np.arange(samples_in(rt60_s))[:, None] / SAMPLE_RATE
     responses = []
     for _ in range(8):
-        echoes = rng.normal(size=(len(times_s), 2)) * 10 ** (-3 * times_s / rt60_s) * (times_s > 0.004)
-        response = echoes / np.linalg.norm(echoes, axis=0) * 10 ** (-rng.uniform(0, 6) / 20)
+        noise = rng.normal(size=(len(times_s), 2)) * (times_s > 0.004)
+        low = lfilter(*butter(1, 2000, fs=SAMPLE_RATE), noise, axis=0)
+        # Air and furniture take the high frequencies first.
+        echoes = low * 10 ** (-3 * times_s / rt60_s) + (noise - low) * 10 ** (-5 * times_s / rt60_s)
+        response = echoes / np.linalg.norm(echoes, axis=0) * 10 ** (-rng.uniform(4, 9) / 20)
         response[rng.integers(10, size=2), [0, 1]] = rng.uniform(0.6, 1.2, 2)
         responses.append(response)
     return responses

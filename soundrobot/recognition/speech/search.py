@@ -13,7 +13,7 @@ from soundrobot.recognition.speech.phonemes import BLANK, to_ids
 _WIDTH = 40
 _OF_ONE_NODE = 6  # More would fill the beam with one sentence's small variations.
 _NEAR_THE_BEST = 3e-8
-_HOPELESS = 1e-26
+_HOPELESS = 1e-45
 _MOST_ROOTS = 5000
 
 Word = tuple[str, str]  # As written, and its phonemes

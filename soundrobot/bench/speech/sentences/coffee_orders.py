@@ -27,7 +27,9 @@ def measure(run: Run) -> Iterator[Figure]:
 
 def in_the_kitchen(run: Run, snr_db: float) -> Iterator[tuple[picovoice.Order, Array]]:
     """As Picovoice mixes them: the ratio is between the loudest frames of the order and of the noise."""
-    kitchen = tuning_noise(run.data) if run.part == "tuning" else read_mono(picovoice.kitchen_noise(run.data))
+    kitchen = (
+        tuning_noise(run.data, talkers=0) if run.part == "tuning" else read_mono(picovoice.kitchen_noise(run.data))
+    )
     rng = run.rng()
     for order in progress(run.some(picovoice.coffee_orders(run.data, run.part), run.count), f"At {snr_db} dB"):
         speech = np.pad(read_mono(order.path), SAMPLE_RATE)
