@@ -1,6 +1,7 @@
 """Turns events, and text on `command`, into one task at a time."""
 
 from dataclasses import asdict
+from typing import Any
 
 from std_msgs.msg import Header, String
 
@@ -11,8 +12,10 @@ from soundrobot.graph.decoding import seconds
 from soundrobot.graph.json_records import from_json
 from soundrobot.graph.layout import deciding_nodes
 from soundrobot.graph.narrator import Narrator, introduction
+from soundrobot.graph.parameters import NodeSettings
 from soundrobot.graph.run_info import run_info
 from soundrobot.recognition.vocabulary import load_vocabulary
+from soundrobot.runtime.settings import resolve
 from soundrobot.tasks.behavior import Behavior
 from soundrobot_nodes.common.base import SoundrobotNode, run
 from soundrobot_nodes.common.messages import json_message
@@ -26,9 +29,12 @@ class BehaviorNode(SoundrobotNode):
         super().__init__("behavior")
         self._behavior = Behavior(self.wiring.body, self.settings.behavior, self.settings.timeouts)
         self._behavior.refusal = NOT_RECORDING if self.awaits_recorder else ""
-        about = introduction(load_vocabulary(self.settings.vocabulary), bool(self.settings.recognizer.wake_to_move))
-        self._narrator = Narrator(self.settings.behavior.narrate, self.steady_s, about)
-        self.advertise(topics.RUN_INFO).publish(json_message(run_info(self.settings)))
+        self._narrator = Narrator(self.settings.behavior.narrate, self.steady_s)
+        self._run_info = self.advertise(topics.RUN_INFO)
+        self._deciding = deciding_nodes(self.settings)
+        self._settings_of: dict[str, dict[str, Any]] = {}
+        self.listen(topics.SETTINGS, self._on_settings, then=self._publish)
+        self.share_settings()
         self._tasks = self.advertise(topics.TASK)
         self._results = self.advertise(topics.RESULT)
         self._not_understood = self.advertise(topics.NOT_UNDERSTOOD)
@@ -38,12 +44,25 @@ class BehaviorNode(SoundrobotNode):
         self.listen(topics.COMMAND, self._on_command, then=self._publish, on_loss=self._on_loss, needed=False)
         self.listen(topics.RESULT, self._on_result, then=self._publish)
         if not self.follows_clock:
-            self._readiness = Readiness(self, deciding_nodes(self.settings), self._on_ready)
+            self._readiness = Readiness(self, self._deciding, self._on_ready)
         self.every_s(0.1, self._publish)
 
     def _on_ready(self) -> None:
         self._behavior.refusal = ""
         self._narrator.on_connected()
+
+    def _on_settings(self, message: String) -> None:
+        shared = from_json(NodeSettings, message.data)
+        self._settings_of[shared.node] = shared.values
+        values = {name: value for each in self._settings_of.values() for name, value in each.items()}
+        # The robot's file may have another path on another machine.
+        settings = resolve(None, values | {"robot": self.settings.robot})
+        if shared.node == "interpreter":
+            self._behavior.set_listening(settings.listening)
+            vocabulary = load_vocabulary(settings.vocabulary)
+            self._narrator.introduce(introduction(vocabulary, bool(settings.recognizer.wake_to_move)))
+        if self._settings_of.keys() >= set(self._deciding):
+            self._run_info.publish(json_message(run_info(settings)))
 
     def _on_hearing(self, beat: Header) -> None:
         self._behavior.on_hearing(seconds(beat.stamp), self.steady_s())
@@ -78,11 +97,12 @@ class BehaviorNode(SoundrobotNode):
             self._tasks.publish(json_message(task))
         for result in results:
             self._results.publish(json_message(result))
-        self._narrator.on_hearing(self._behavior.hearing.works(now_s))
+        self._narrator.on_hearing(self._behavior.hearing.works(now_s), self._behavior.hearing.paused)
 
     def status(self) -> tuple[str, dict[str, object]]:
-        hears = self._behavior.hearing.works(self.steady_s())
-        return "" if hears else "cannot hear, so the robot will not move", asdict(self._behavior.memory)
+        hearing = self._behavior.hearing
+        fault = "" if hearing.works(self.steady_s()) else f"{hearing.trouble}, so nothing will move"
+        return fault, asdict(self._behavior.memory)
 
 
 def main() -> int:

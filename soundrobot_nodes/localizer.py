@@ -39,6 +39,7 @@ class LocalizerNode(SoundrobotNode):
         # Passing the heartbeat on shows that every step from the microphone to here is alive.
         self.listen(topics.INTERPRETED, self.advertise(topics.LISTENING).publish)
         self.every_s(0.25, self._on_timer)
+        self.share_settings()
 
     def _on_array(self, message: String) -> None:
         self._localizer = Localizer(from_json(MicrophoneArray, message.data), self.settings.localizer)

@@ -50,6 +50,7 @@ class MotorController(SoundrobotNode):
             self._safety.interlocks.not_ready = NOT_RECORDING
             self._readiness = Readiness(self, (), self._on_recording, itself=False)
         self._timer = TwoSpeedTimer(self.every_s, self._on_timer, TICK_S, IDLE_HEARTBEAT_S / 2)
+        self.share_settings()
 
     def _follow_base(self) -> None:
         interlocks = self._safety.interlocks

@@ -9,6 +9,8 @@ from soundrobot.core.records import Goal, Sources, Task
 from soundrobot.graph import topics
 from soundrobot.graph.decoding import scan_from
 from soundrobot.graph.json_records import from_json
+from soundrobot.graph.parameters import NodeSettings
+from soundrobot.recognition.vocabulary import load_vocabulary
 from soundrobot.runtime.equipment import load_toolkit
 from soundrobot.safety.heartbeats import MotorState
 from soundrobot.tasks.task_runner import TaskRunner
@@ -36,7 +38,7 @@ class PolicyNode(SoundrobotNode):
         self._results = self.advertise(topics.RESULT)
         self._announcer = Announcer(self)
         self._buzzer = Buzzer(self)
-        self._camera = CameraInput(self, body.camera, runner, toolkit.finders.values()) if body.camera else None
+        self._camera = CameraInput(self, body.camera, runner) if body.camera else None
         self._backstop = Backstop(self) if body.is_mobile else None
         self.follow_robot(runner.on_odometry)
         if body.lidar:
@@ -46,6 +48,22 @@ class PolicyNode(SoundrobotNode):
         self.listen(topics.TASK, self._on_task, then=self._start_newest)
         self.listen(topics.NOT_UNDERSTOOD, lambda _: self._buzzer.complain())
         self._timer = TwoSpeedTimer(self.every_s, self._tick, TICK_S, _IDLE_TICK_S)
+        self._vocabulary = ""
+        self.listen(topics.SETTINGS, self._on_settings)
+        self.share_settings()
+
+    def _on_settings(self, message: String) -> None:
+        """What can be found, and where texts go, follow the interpreter's vocabulary."""
+        vocabulary = from_json(NodeSettings, message.data).values.get("vocabulary")
+        if vocabulary and vocabulary != self._vocabulary:
+            settings = self.settings.model_copy(update={"vocabulary": vocabulary})
+            before = self._runner.toolkit
+            self._runner.toolkit = replace(load_toolkit(settings, before.policy), show=before.show)
+            self._announcer.prepare(load_vocabulary(vocabulary))
+            self._vocabulary = vocabulary
+
+    def awaited(self) -> list[str]:
+        return [*super().awaited(), *["the interpreter's vocabulary"] * (not self._vocabulary)]
 
     def _on_motors(self, message: String) -> None:
         motors = from_json(MotorState, message.data)

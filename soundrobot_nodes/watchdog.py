@@ -33,6 +33,7 @@ class WatchdogNode(SoundrobotNode):
         self._leaving_s: float | None = None
         self.listen(topics.MOTOR_STATE, self._on_heartbeat)
         self._timer = self.every_s(TICK_S, self._watch)
+        self.share_settings()
 
     def _on_heartbeat(self, message: String) -> None:
         motors = from_json(MotorState, message.data)

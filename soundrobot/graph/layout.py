@@ -11,6 +11,7 @@ from soundrobot.bodies.body import load_body
 from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.graph import topics
+from soundrobot.graph.parameters import own
 from soundrobot.graph.processes.lifetime import WATCHDOG
 from soundrobot.graph.wiring import wiring
 from soundrobot.runtime.settings import MicrophoneSettings, StackSettings, as_parameters
@@ -33,7 +34,7 @@ class NodeSpec:
         arguments = [sys.executable, "-m", "soundrobot_nodes", self.name, "--ros-args", "-r", f"__ns:=/{namespace}"]
         for name, target in self.remappings.items():
             arguments += ["-r", f"{name}:={target}"]
-        for name, value in self.parameters.items():
+        for name, value in own(self.name, self.parameters).items():
             arguments += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
         return arguments
 

@@ -9,6 +9,7 @@ from soundrobot.recognition.known_sounds import Vocabulary
 
 LISTENING = "The robot is listening."
 CONNECTED = "The drivers are connected."
+_PAUSED = "Listening is paused."
 _DEAF = "The robot cannot hear, so it will not move. Run `soundrobot doctor`."
 
 
@@ -30,19 +31,28 @@ def introduction(vocabulary: Vocabulary, wake_to_move: bool) -> list[str]:
 
 
 class Narrator:
-    def __init__(self, enabled: bool, clock: Callable[[], float], introduction: Sequence[str] = ()) -> None:
+    def __init__(self, enabled: bool, clock: Callable[[], float]) -> None:
         self._enabled = enabled
         self._clock = clock
         self._began_s = clock()
-        self._hears = False
-        self._introduction = list(introduction)
+        self._hearing = _DEAF
+        self._introduction: list[str] = []
+        self._unsaid: list[str] = []
 
-    def on_hearing(self, hears: bool) -> None:
-        if hears != self._hears:
-            self._hears = hears
-            self._show(LISTENING if hears else _DEAF)
-            while self._introduction:
-                self._show(self._introduction.pop(0))
+    def introduce(self, lines: Sequence[str]) -> None:
+        """They are shown once the robot listens, and again whenever they change."""
+        if list(lines) != self._introduction:
+            self._introduction = list(lines)
+            self._unsaid = list(lines)
+
+    def on_hearing(self, hears: bool, paused: bool = False) -> None:
+        hearing = LISTENING if hears else _PAUSED if paused else _DEAF
+        # After a pause, hearing takes a moment to return.
+        if hearing != self._hearing and (self._hearing, hearing) != (_PAUSED, _DEAF):
+            self._hearing = hearing
+            self._show(hearing)
+        while hears and self._unsaid:
+            self._show(self._unsaid.pop(0))
 
     def on_connected(self) -> None:
         self._show(CONNECTED)

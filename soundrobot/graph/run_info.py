@@ -19,9 +19,14 @@ class RunInfo:
 
 
 def run_info(settings: StackSettings) -> RunInfo:
-    contents = {"vocabulary": read_vocabulary(settings.vocabulary)[0], "robot": read_body(settings.robot)[0]}
-    values = dotted(settings.model_dump(mode="json")) | {name: json.dumps(each) for name, each in contents.items()}
+    contents = {"vocabulary": vocabulary_contents(settings), "robot": json.dumps(read_body(settings.robot)[0])}
+    values = dotted(settings.model_dump(mode="json")) | contents
     return RunInfo(values, encoder_id(settings), ModelFolder.find(settings.model, "policy").id)
+
+
+def vocabulary_contents(settings: StackSettings) -> str:
+    """It can stand wherever the vocabulary's name can."""
+    return json.dumps(read_vocabulary(settings.vocabulary)[0])
 
 
 def encoder_id(settings: StackSettings) -> str:

@@ -69,6 +69,7 @@ SWITCHES = Topic("sensor_state", "turtlebot3_msgs/msg/SensorState", depth=10)
 
 OUR_WRITERS = {"motor_controller", "watchdog", "policy"}  # On `cmd_vel`. The last two send only zeros.
 
+LISTEN_SERVICE = "sound/listen"
 BUZZER_SERVICE = "sound"
 POWER_SERVICE = "motor_power"
 NAVIGATE_ACTION = "navigate_to_pose"
@@ -81,6 +82,7 @@ FLOOR_PLAN = Topic("ground_truth/room", TEXT, depth=1, latched=True)
 MOVE = Topic("ground_truth/move", TEXT)
 ROBOT_DESCRIPTION = Topic("robot_description", TEXT, depth=1, latched=True)
 TRANSFORMS = Topic("tf", "tf2_msgs/msg/TFMessage")
+SETTINGS = Topic("settings", TEXT, depth=1, latched=True, lossless=True)
 RUN_INFO = Topic("run_info", TEXT, depth=1, latched=True)
 DIAGNOSTICS = Topic("diagnostics", "diagnostic_msgs/msg/DiagnosticArray")
 

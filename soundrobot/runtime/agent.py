@@ -52,6 +52,7 @@ class Agent:
         self._hearing = hearing or Hearing(settings, mounted_array(settings))
         self._behavior = Behavior(body, settings.behavior, settings.timeouts)
         self._runner = TaskRunner(body, load_toolkit(settings, policy, finders), settings.timeouts)
+        self._behavior.set_listening(settings.listening)
         self.safety = SafetyStateMachine(body, settings.motors, settings.timeouts, watched=False)
         self._observers: list[Callable[[Event], object]] = []
 

@@ -10,7 +10,7 @@ from soundrobot.core.records import AudioBlock, Odometry, Sound
 from soundrobot.localization.inference import Prior
 from soundrobot.localization.localizer import Localizer
 from soundrobot.recognition.interpreter import Interpreter
-from soundrobot.recognition.recognizer import Recognizer
+from soundrobot.recognition.recognizer import Models, Recognizer
 from soundrobot.recognition.speech.concepts import ConceptModel
 from soundrobot.recognition.vocabulary import load_vocabulary
 from soundrobot.runtime.settings import StackSettings
@@ -19,10 +19,10 @@ from soundrobot.separation.front_end import FrontEnd
 Inputs = Iterable[AudioBlock | Odometry | Prior]
 
 
-def load_recognizer(settings: StackSettings) -> Recognizer:
+def load_recognizer(settings: StackSettings, models: Models | None = None) -> Recognizer:
     # A concept steers only a policy, so a robot that goes to nothing needs no policy's folder.
     concepts = ConceptModel.of(settings.model) if load_body(settings.robot).targets else None
-    return Recognizer(load_vocabulary(settings.vocabulary), settings.recognizer, concepts=concepts)
+    return Recognizer(load_vocabulary(settings.vocabulary), settings.recognizer, models, concepts)
 
 
 class Hearing:
@@ -51,6 +51,14 @@ class Hearing:
         trigger = Trigger(self._settings.trigger, self.front_end.framer.frequencies_hz)
         self.interpreter = Interpreter(self.recognizer, trigger)
         self.heard_until_s = 0.0
+        self._interrupted = False
+
+    def change(self, settings: StackSettings, recognizer: Recognizer | None = None) -> None:
+        """Goes on with other settings. What was being said, and any wake, are forgotten."""
+        self._settings = settings
+        self.recognizer = recognizer or self.recognizer
+        self.reset()
+        self._interrupted = True
 
     def set_array(self, array: MicrophoneArray) -> None:
         """Where it becomes known only after the audio has begun."""
@@ -67,11 +75,13 @@ class Hearing:
 
     def on_audio(self, block: AudioBlock) -> list[Sound]:
         self.heard_until_s = max(self.heard_until_s, block.end_s)
-        return [
-            self._finished(sound)
-            for chunk in self.front_end.push(block)
-            for sound in self.interpreter.update(chunk, self.front_end.streams)
-        ]
+        sounds: list[Sound] = []
+        for chunk in self.front_end.push(block) if self._settings.listening else ():
+            # What follows an interruption may be the end of a sentence that meant something else.
+            marked = replace(chunk, follows_gap=True) if self._interrupted else chunk
+            self._interrupted = False
+            sounds += map(self._finished, self.interpreter.update(marked, self.front_end.streams))
+        return sounds
 
     def flush(self) -> list[Sound]:
         """Ends the stream."""

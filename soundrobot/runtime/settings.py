@@ -96,6 +96,7 @@ class StackSettings(Settings):
     array: str | None = None
     vocabulary: str = "default"
     model: str = "turtlebot"
+    listening: bool = Field(default=True, description="False pauses hearing, which ends the task and any wake.")
     device: str | None = None
     record: UserPath | None = None
     microphone: MicrophoneSettings = MicrophoneSettings()

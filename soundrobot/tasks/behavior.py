@@ -16,8 +16,6 @@ from soundrobot.core.settings import Settings
 from soundrobot.core.timeouts import Timeouts
 from soundrobot.tasks.hearing_check import HearingCheck
 
-_DEAF = "the robot cannot hear"
-
 
 class BehaviorSettings(Settings):
     orient_to_any_sound: bool = Field(default=False, description="Face each sound as it starts, as the iCub does")
@@ -66,6 +64,12 @@ class Behavior:
             self._typed_stop_s = -math.inf
         self._renewable |= self.hearing.update(heard_until_s, now_s)
 
+    def set_listening(self, listening: bool) -> None:
+        """However short a pause is, nothing resumes after it."""
+        self.hearing.paused = not listening
+        if not listening and (self._task or self._rests or self._away_from_home):
+            self._order(Task(next(self._ids), STOP, reason=self.hearing.trouble))
+
     def on_sound(self, sound: Sound) -> None:
         if sound.command is None:
             return
@@ -94,7 +98,7 @@ class Behavior:
     def on_sources(self, sources: Sources) -> None:
         sounding = [source.bearing for source in sources.sources if source.sounding]
         self.memory.sound_present = bool(sounding)
-        idle = self.memory.action == "not_executed" and not (self.refusal or self._rests)
+        idle = self.memory.action == "not_executed" and not (self.refusal or self._rests or self.hearing.paused)
         if sounding and idle and self._settings.orient_to_any_sound:
             self._order(Task(next(self._ids), FACE_SOUND, sounding[0]))
 
@@ -122,7 +126,7 @@ class Behavior:
             task = self._unsent.pop(0)
             # Words from before a break in hearing are old, even if they only send a text.
             if task.command != STOP and (task.command.moves or task.sound) and not self.hearing.works(now_s):
-                self._answer([task], "failed", _DEAF)
+                self._answer([task], "failed", self.hearing.trouble)
             elif task.command.moves and task is not current:
                 self._answer([task], "stopped" if current and current.command == STOP else "replaced")
             else:
@@ -143,7 +147,7 @@ class Behavior:
         elif now_s - self._busy_s >= self._body.home_after_s:
             self._order(Task(next(self._ids), HOME))
         if self._task and self._task.command != STOP and not self.hearing.works(now_s):
-            self._order(Task(next(self._ids), STOP, reason=_DEAF))
+            self._order(Task(next(self._ids), STOP, reason=self.hearing.trouble))
         return self._task
 
     def _order(self, *tasks: Task) -> None:

@@ -15,6 +15,7 @@ class HearingCheck:
         self._lag = Lag()
         self._caught_up_s: float | None = None
         self.heard_until_s = -math.inf  # On the audio's clock
+        self.paused = False
 
     def update(self, heard_until_s: float, now_s: float) -> bool:
         """Returns whether this counts. Hearing that has fallen behind does not."""
@@ -26,5 +27,10 @@ class HearingCheck:
         self._beats.arrived("hearing", now_s)
         return True
 
+    @property
+    def trouble(self) -> str:
+        """Why it does not work, when it does not."""
+        return "listening is paused" if self.paused else "the robot cannot hear"
+
     def works(self, now_s: float) -> bool:
-        return self._beats.is_fresh("hearing", now_s) and now_s >= (self._caught_up_s or 0.0)
+        return not self.paused and self._beats.is_fresh("hearing", now_s) and now_s >= (self._caught_up_s or 0.0)

@@ -44,7 +44,7 @@ class TaskRunner:
     def __init__(self, body: Body, toolkit: Toolkit, timeouts: Timeouts) -> None:
         self._body = body
         self._skills = skills_of(body)
-        self._toolkit = toolkit
+        self.toolkit = toolkit  # Each task keeps the one that it began with.
         self._timeouts = timeouts
         self._inputs = Freshness(
             {
@@ -185,9 +185,9 @@ class TaskRunner:
             raise SoundrobotError(self._motors.refusal)
         if command.verb not in self._skills:
             raise SoundrobotError(f"this robot cannot {command.verb}")
-        command.check_targets(self._toolkit.targets)
+        command.check_targets(self.toolkit.targets)
         bearing = self._continuous(task.bearing) if task.bearing else None
-        start = Start(task, self._body, self._odometer.pose, bearing, self._toolkit)
+        start = Start(task, self._body, self._odometer.pose, bearing, self.toolkit)
         return self._skills[command.verb](start, *command.arguments)
 
     def _continuous(self, bearing: Bearing) -> Bearing:

@@ -11,7 +11,7 @@ from typing import Any
 
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
-from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
+from rcl_interfaces.msg import SetParametersResult
 from rclpy.clock import Clock, ClockType
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
@@ -19,18 +19,21 @@ from rclpy.publisher import PublisherEventCallbacks
 from rclpy.qos import DurabilityPolicy, HistoryPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
 from rclpy.subscription import SubscriptionEventCallbacks
+from std_msgs.msg import String
 
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import Odometry
 from soundrobot.graph import topics
 from soundrobot.graph.decoding import StampOrder
+from soundrobot.graph.json_records import to_json
+from soundrobot.graph.parameters import NodeSettings, own
 from soundrobot.graph.processes.lifetime import ALREADY_RUNNING, REPORTED_FAULT, is_orphan
 from soundrobot.graph.topics import Topic
 from soundrobot.graph.wiring import wiring
-from soundrobot.runtime.settings import dotted, on_a_robot, resolve
+from soundrobot.runtime.settings import StackSettings, as_parameters, dotted, resolve
+from soundrobot_nodes.common.parameters import ROS_PARAMETERS, declare_settings
 from soundrobot_nodes.common.polling import Polled, drain, waiting_messages
 
-_ROS_PARAMETERS = ("use_sim_time", "start_type_description_service", "qos_overrides")
 _REPORT_EVERY_S = 0.5
 _STARTING_S = 4.0
 _LARGEST_BATCH = 200
@@ -41,10 +44,8 @@ class SoundrobotNode(Node):  # type: ignore[misc]
 
     def __init__(self, name: str) -> None:
         super().__init__(name, automatically_declare_parameters_from_overrides=True)
-        parameters = self.get_parameters_by_prefix("")
-        given = {key: each.value for key, each in parameters.items() if not key.startswith(_ROS_PARAMETERS)}
-        self.settings = on_a_robot(resolve(None, given))
-        self._declare_settings()
+        self._role = name
+        self.settings, strangers = declare_settings(self, name)
         self.wiring = wiring(self.settings)
         self.finished = False
         self.follows_clock = bool(self.get_parameter("use_sim_time").value)
@@ -53,27 +54,52 @@ class SoundrobotNode(Node):  # type: ignore[misc]
         self._started_s = time.monotonic()
         self._needed: list[Any] = []
         self._polled: list[Any] = []
+        self._shared: Any = None
         self._dropped = 0
-        self._dropped_reason = ""
+        self._warning = ""
         self._diagnostics = self.advertise(topics.DIAGNOSTICS)
         self.every_wall_s(_REPORT_EVERY_S, self._report)
+        if strangers:
+            self.warn(f"These are no settings of soundrobot, and have no effect on it: {', '.join(strangers)}.")
+        self.add_on_set_parameters_callback(self._on_parameters)
 
-    def _declare_settings(self) -> None:
-        values = dotted(self.settings.model_dump(mode="json"))
-        self.declare_parameters(
-            "",
-            [
-                (name, value, ParameterDescriptor(dynamic_typing=True))
-                for name, value in values.items()
-                if not self.has_parameter(name)
-            ],
-        )
-        self.add_on_set_parameters_callback(
-            lambda changed: SetParametersResult(
-                successful=all(each.name.startswith(_ROS_PARAMETERS) for each in changed),
-                reason="Settings are read once, at the start.",
-            )
-        )
+    def share_settings(self, **contents: str) -> None:
+        """For `run_info`, and for the nodes that follow them. `contents` stands in for the names of files."""
+        self._shared = self._shared or self.advertise(topics.SETTINGS)
+        values = own(self._role, dotted(self.settings.model_dump(mode="json"))) | contents
+        self._shared.publish(String(data=to_json(NodeSettings(self._role, values))))
+
+    def change(self, settings: StackSettings, names: set[str]) -> None:
+        """A node with parameters that can change takes them here, and sets `settings`, or raises and keeps all."""
+        raise NotImplementedError
+
+    def _on_parameters(self, changed: list[Any]) -> SetParametersResult:
+        values = {each.name: each.value for each in changed if not each.name.startswith(ROS_PARAMETERS)}
+        try:
+            if any(each.name == "use_sim_time" and each.value != self.follows_clock for each in changed):
+                raise SoundrobotError("The time-outs choose their clock at the start.")
+            if None in values.values():
+                raise SoundrobotError("A setting needs a value.")
+            if values:
+                self.change(resolve(None, values, as_parameters(self.settings)), set(values))
+        except SoundrobotError as error:
+            return SetParametersResult(successful=False, reason=str(error))
+        return SetParametersResult(successful=True)
+
+    def set_parameters_atomically(self, parameter_list: list[Any]) -> Any:
+        """The parameter services come through here, so this also sees what the descriptors refuse."""
+        if absent := [each.name for each in parameter_list if not self.has_parameter(each.name)]:
+            result = SetParametersResult(reason=f"{self.get_name()} has no parameter {absent[0]}.")
+        else:
+            result = super().set_parameters_atomically(parameter_list)
+        if not result.successful:
+            self.warn(f"refused to change {', '.join(each.name for each in parameter_list)}: {result.reason}")
+        return result
+
+    def warn(self, text: str) -> None:
+        """Once, in the log and on `diagnostics`."""
+        self._warning = text
+        self.get_logger().warning(text)
 
     def now_s(self) -> float:
         """For stamps."""
@@ -157,7 +183,7 @@ class SoundrobotNode(Node):  # type: ignore[misc]
 
     def _drop(self, reason: str, count: int = 1) -> None:
         self._dropped += count
-        self._dropped_reason = reason
+        self._warning = reason
         self.get_logger().warning(reason, throttle_duration_sec=2.0)
 
     def poll(self) -> None:
@@ -192,12 +218,12 @@ class SoundrobotNode(Node):  # type: ignore[misc]
     def _report(self) -> None:
         self._check_for_a_twin()
         fault, figures = self.status()
-        text = fault or self._dropped_reason
+        text = "; ".join(filter(None, [fault, self._warning]))
         level = DiagnosticStatus.WARN if text else DiagnosticStatus.OK
         if awaited := self.awaited():
             level = DiagnosticStatus.STALE
-            text = f"waiting for {', '.join(awaited)}"
-        self._dropped_reason = ""
+            text = "; ".join(filter(None, [f"waiting for {', '.join(awaited)}", self._warning]))
+        self._warning = ""
         values = [
             KeyValue(key=key, value=str(value)) for key, value in {**figures, "dropped_messages": self._dropped}.items()
         ]
@@ -208,10 +234,10 @@ class SoundrobotNode(Node):  # type: ignore[misc]
         self._diagnostics.publish(report)
 
     def _check_for_a_twin(self) -> None:
-        own = self.get_name(), self.get_namespace()
+        itself = self.get_name(), self.get_namespace()
         starting = time.monotonic() - self._started_s < _STARTING_S
-        if self.refuses_a_twin and starting and self.get_node_names_and_namespaces().count(own) > 1:
-            raise SoundrobotError(ALREADY_RUNNING.format(node=own[0], namespace=own[1]))
+        if self.refuses_a_twin and starting and self.get_node_names_and_namespaces().count(itself) > 1:
+            raise SoundrobotError(ALREADY_RUNNING.format(node=itself[0], namespace=itself[1]))
 
 
 def message_class(topic: Topic) -> Any:

@@ -9,7 +9,7 @@ from std_msgs.msg import String
 from soundrobot.core.records import Publication, TaskResult
 from soundrobot.graph import topics
 from soundrobot.graph.topics import Topic
-from soundrobot.recognition.vocabulary import load_vocabulary
+from soundrobot.recognition.known_sounds import Vocabulary
 from soundrobot_nodes.common.base import SoundrobotNode
 
 _SETTLING_S = 0.3  # A subscriber finds a new publisher a little after it has been found by it.
@@ -32,10 +32,12 @@ class Announcer:
         self._node = node
         self._publishers: dict[str, tuple[Any, float]] = {}
         self._waiting: list[_Waiting] = []
-        for sound in load_vocabulary(node.settings.vocabulary):
-            if publication := Publication.of(sound.command):
-                self._open(publication.topic)
-        self._room = len(self._publishers) + _MOST_TOPICS
+        self._kept: set[str] = set()
+
+    def prepare(self, vocabulary: Vocabulary) -> None:
+        self._kept = {text.topic for sound in vocabulary if (text := Publication.of(sound.command))}
+        for name in self._kept:
+            self._open(name)
 
     @property
     def busy(self) -> bool:
@@ -66,6 +68,6 @@ class Announcer:
         return self._publishers[name]
 
     def _make_room(self) -> None:
-        if len(self._publishers) > self._room:
-            oldest_typed = list(self._publishers)[self._room - _MOST_TOPICS]
-            self._node.destroy_publisher(self._publishers.pop(oldest_typed)[0])
+        others = [name for name in self._publishers if name not in self._kept]
+        if len(others) > _MOST_TOPICS:
+            self._node.destroy_publisher(self._publishers.pop(others[0])[0])

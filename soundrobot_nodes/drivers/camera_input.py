@@ -1,6 +1,5 @@
 """Gives the pilot fresh pictures, as the trained lens would see them."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from sensor_msgs.msg import CameraInfo
@@ -14,7 +13,6 @@ from soundrobot.graph.pictures import picture_from
 from soundrobot.graph.topics import Topic
 from soundrobot.tasks.task_runner import TaskRunner
 from soundrobot.vision.detections import DetectorFinder
-from soundrobot.vision.finder import Finder
 from soundrobot.vision.lens import Lens
 from soundrobot_nodes.common.base import SoundrobotNode
 from soundrobot_nodes.drivers.camera_feed import CameraFeed, as_offered, cv_bridge
@@ -22,14 +20,13 @@ from soundrobot_nodes.drivers.detection_input import DetectionInput
 
 
 class CameraInput:
-    def __init__(self, node: SoundrobotNode, camera: Camera, pilot: TaskRunner, finders: Iterable[Finder]) -> None:
+    def __init__(self, node: SoundrobotNode, camera: Camera, pilot: TaskRunner) -> None:
         self._node = node
         self._runner = pilot
         self._lens = Lens(camera)
         self._lag = Lag()
         self._feed = CameraFeed(node, self._on_image, thinned=(topics.COMPRESSED_CAMERA,))
-        detectors = {each for each in finders if isinstance(each, DetectorFinder)}
-        self._detections = [DetectionInput(node, each, self._lens) for each in detectors]
+        self._detections: list[DetectionInput] = []
         self._bridge = cv_bridge()
         self._infos: Any = None
         self._informed = False
@@ -37,6 +34,8 @@ class CameraInput:
     def follow(self) -> None:
         """The lens and the usual delay are read anew for each task."""
         self._feed.follow(self._runner.needs_camera)
+        if not any(each.in_use for each in self._detections):
+            self._follow_toolkit()
         for detections in self._detections:
             detections.follow(self._runner.needs_camera)
         if self._infos and self._informed:
@@ -47,6 +46,11 @@ class CameraInput:
             self._lag = Lag()
         elif not (self._infos or self._informed) and (offered := as_offered(self._node, topics.CAMERA_INFO)):
             self._infos = self._node.listen(offered, self._on_info, needed=False)
+
+    def _follow_toolkit(self) -> None:
+        """Another vocabulary brings other finders."""
+        detectors = {each for each in self._runner.toolkit.finders.values() if isinstance(each, DetectorFinder)}
+        self._detections = [DetectionInput(self._node, each, self._lens) for each in detectors]
 
     def _on_info(self, info: CameraInfo) -> None:
         self._informed = True

@@ -17,6 +17,10 @@ class DetectionInput:
         self._installed = optional_import("vision_msgs.msg") is not None
         self._subscription: Any = None
 
+    @property
+    def in_use(self) -> bool:
+        return self._subscription is not None
+
     def follow(self, wanted: bool) -> None:
         """Subscribes anew for each task, so that no box is from before it."""
         offered = as_offered(self._node, topics.OBJECT_DETECTIONS) if wanted and self._installed else None

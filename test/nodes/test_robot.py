@@ -7,16 +7,16 @@ import signal
 import subprocess
 import time
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pytest
 import rclpy
-from rcl_interfaces.srv import GetParameters, ListParameters, SetParameters
+from rcl_interfaces.srv import ListParameters, SetParameters
 from rclpy.qos import QoSProfile
 from rigs import outcome_of, reports, stays_still
 from scenes import spoken
 from std_msgs.msg import String
+from std_srvs.srv import SetBool
 
 from soundrobot.bags.reading import Bag
 from soundrobot.bench.system.faults import FAULTS
@@ -29,6 +29,7 @@ from soundrobot.graph.layout import NodeSpec
 from soundrobot.runtime.settings import StackSettings
 from soundrobot_nodes.common import messages
 from soundrobot_nodes.common.base import message_class, qos
+from soundrobot_nodes.common.parameters import ROS_PARAMETERS
 
 FAR = "drive 3"
 
@@ -206,26 +207,52 @@ def test_a_second_start_is_refused_and_the_first_drives_on(rig):
     assert outcome_of(rig, "turn 2") == ("done", "")
 
 
-def test_the_live_nodes_have_the_documented_parameters_and_refuse_a_change(rig, probe):
-    page = (Path(__file__).parents[2] / "docs" / "settings.md").read_text(encoding="utf-8")
-    documented = dict(re.findall(r"^\| `([\w.]+)` \| ?(.*?) \|", page, re.M))
+def test_each_node_has_its_own_parameters_and_a_change_is_applied_or_refused(rig, probe, tmp_path):
     executor = rclpy.executors.SingleThreadedExecutor(context=probe.context)
 
-    def ask(node, name, kind, **request):
-        client = probe.create_client(kind, f"{node}/{name}")
+    def ask(service, kind, **request):
+        client = probe.create_client(kind, service)
         assert client.wait_for_service(20)
         answer = client.call_async(kind.Request(**request))
         rclpy.spin_until_future_complete(probe, answer, executor, timeout_sec=20)
         return answer.result()
 
-    for node in rig.nodes:
-        names = ask(node, "list_parameters", ListParameters).result.names
-        assert set(names) - {"use_sim_time", "start_type_description_service"} == documented.keys()
-    timeouts = [name for name in documented if name.startswith("timeouts.")]
-    values = ask("motor_controller", "get_parameters", GetParameters, names=timeouts).values
-    assert [each.double_value for each in values] == [float(documented[name]) for name in timeouts]
-    change = rclpy.Parameter(timeouts[0], value=1.0).to_parameter_msg()
-    assert not ask("motor_controller", "set_parameters", SetParameters, parameters=[change]).results[0].successful
+    def refusal(node, name, value):
+        change = rclpy.Parameter(name, value=value).to_parameter_msg()
+        (result,) = ask(f"{node}/set_parameters", SetParameters, parameters=[change]).results
+        assert result.successful != bool(result.reason)
+        return result.reason
+
+    names = set(ask("watchdog/list_parameters", ListParameters).result.names) - set(ROS_PARAMETERS)
+    assert names == {"robot", "timeouts.watchdog_s", "timeouts.goal_s"}
+    assert "read-only" in refusal("motor_controller", "motors.margin_m", 0.0)
+    assert "read-only" in refusal("interpreter", "recognizer.wake_to_move", False)
+    began_s = time.monotonic()
+    assert "range" in refusal("interpreter", "recognizer.accept_score", 7.0)
+    rig.until(lambda: any("accept_score" in each["message"] for each in rig.since("diagnostics/interpreter", began_s)))
+    assert "Unknown vocabulary" in refusal("interpreter", "vocabulary", "nonesuch")
+
+    rig.set_going(FAR)
+    assert "between tasks" in refusal("interpreter", "trigger.start_db", 9)
+    assert ask(topics.LISTEN_SERVICE, SetBool, data=False).success
+    assert stays_still(rig, 0.1)
+    assert outcome_of(rig, "turn 2", settle=False) == ("failed", "listening is paused")
+    assert not refusal("interpreter", "listening", True)
+
+    infos = []
+    probe.create_subscription(String, topics.RUN_INFO.name, infos.append, qos(topics.RUN_INFO))
+    for text in ("first", "second"):
+        (tmp_path / "mine.yaml").write_text(f"sounds: {{house: {{words: [house], command: publish home {text}}}}}")
+        assert not refusal("interpreter", "vocabulary", str(tmp_path / "mine.yaml"))
+    rig.until_settled()
+    assert not rig.is_moving
+    began_s = time.monotonic()
+    rig.card.play(spoken(1.0, "house"))
+    assert rig.until(lambda: rig.since("task/result", began_s))[0]["command"] == "publish home second"
+    executor.add_node(probe)
+    rig.until(lambda: executor.spin_once(0.1) or (infos and "publish home second" in infos[-1].data))
+    assert not refusal("interpreter", "vocabulary", "default")
+    rig.until_settled()
 
 
 def test_a_low_battery_refuses_new_tasks(rig):
