@@ -1,18 +1,19 @@
 """PyBullet and room acoustics, behind the real drivers' topics."""
 
 from rosgraph_msgs.msg import Clock
-from std_msgs.msg import UInt32
+from std_msgs.msg import String, UInt32
 
 from soundrobot.bodies.body import TICK_S
-from soundrobot.core.records import Sound, Task, TaskResult
+from soundrobot.core.records import Sound, Sources, Task, TaskResult
 from soundrobot.graph import topics
 from soundrobot.graph.decoding import audio_from
 from soundrobot.graph.json_records import from_json
 from soundrobot.graph.layout import deciding_nodes
 from soundrobot.scoring.labels import Truth
-from soundrobot.scoring.outcomes import Score
+from soundrobot.scoring.outcomes import Move, Score
 from soundrobot.sim.session import Session
 from soundrobot.sim.worlds.base import TICKS_A_SCAN
+from soundrobot.vision.finder import Sightings
 from soundrobot_nodes.common import messages
 from soundrobot_nodes.common.base import SoundrobotNode, run
 from soundrobot_nodes.common.readiness import Readiness
@@ -33,6 +34,7 @@ class SimBridge(SoundrobotNode):
                 topics.TRUE_SPEECH,
                 topics.TRUE_SCORE,
                 topics.CUE,
+                topics.FLOOR_PLAN,
             )
         }
         self._driver = driver_for(session, self)
@@ -47,7 +49,17 @@ class SimBridge(SoundrobotNode):
         self.listen(topics.EVENTS, lambda message: session.on_sound(from_json(Sound, message.data)))
         self.listen(topics.TASK, lambda message: session.on_task(from_json(Task, message.data)))
         self.listen(topics.RESULT, lambda message: session.on_result(from_json(TaskResult, message.data)))
+        self.listen(topics.MOVE, self._on_move, needed=False)
+        if self.settings.sim.video:
+            filming = session.filming
+            self.listen(topics.SOURCES, lambda message: filming.on_sources(from_json(Sources, message.data)))
+            self.listen(topics.SIGHTINGS, lambda message: filming.on_sightings(from_json(Sightings, message.data)))
+        self._send[topics.FLOOR_PLAN](messages.json_message(session.floor_plan()))
         self.create_timer(TICK_S, self._tick)
+
+    def _on_move(self, message: String) -> None:
+        self._session.on_move(from_json(Move, message.data))
+        self._send[topics.FLOOR_PLAN](messages.json_message(self._session.floor_plan()))
 
     def _publish_truth(self, truth: Truth | Score) -> None:
         self._send[topics.TRUE_SCORE if isinstance(truth, Score) else topics.TRUE_SPEECH](messages.json_message(truth))

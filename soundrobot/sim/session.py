@@ -12,13 +12,16 @@ import numpy as np
 
 from soundrobot.bodies.body import TICK_S, load_body
 from soundrobot.core import paths
+from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.poses import Pose
 from soundrobot.core.records import AudioBlock, MotorOutput, Sound, Task, TaskResult
 from soundrobot.graph.reports import describe_result, describe_sound
 from soundrobot.recognition.vocabulary import load_vocabulary
 from soundrobot.runtime.equipment import mounted_array
-from soundrobot.runtime.settings import StackSettings
+from soundrobot.runtime.settings import WALL_MARGIN_M, StackSettings
 from soundrobot.scoring.labels import Truth
-from soundrobot.scoring.outcomes import GroundTruth, Score
+from soundrobot.scoring.outcomes import FloorPlan, Footprint, GroundTruth, Move, Score
+from soundrobot.sim.filming import PIXELS, Filming
 from soundrobot.sim.preparation import BARE_SCENES
 from soundrobot.sim.scenery import layouts
 from soundrobot.sim.scenery.furnished import Scene
@@ -30,6 +33,8 @@ from soundrobot.sim.worlds.choice import build_world, task_layout
 
 # A live voice brings its own room's noise, at a level that we cannot know.
 _LIVE_SNR_DB = 50.0
+_NEAREST_VOICE_M = 0.5
+_LAST_FRAMES = 15  # The video rests on how the run ended.
 
 
 class Session:
@@ -48,7 +53,10 @@ class Session:
         self.world = build_world(body, layout, rng, window=not sim.headless and has_display())
         room = sim.room if sim.say else sim.room.model_copy(update={"snr_db": _LIVE_SNR_DB})
         self._simulation = Simulation(self.world, room, self.array, rng)
-        self._video = Video(sim.video) if sim.video else None
+        farthest_m = max([sim.room.talker_distance_m, *(other.distance_m for other in sim.room.others)])
+        self._reach_m = np.maximum(np.array(layout.room_m[:2]) / 2 - WALL_MARGIN_M, farthest_m)
+        self._video = Video(sim.video, PIXELS) if sim.video else None
+        self.filming = Filming(self.world)
         self._script: Script | None = None
         self._began_s: float | None = None
         self._ticked_s = time.monotonic()
@@ -82,18 +90,41 @@ class Session:
     def tick(self) -> AudioBlock:
         self._ticked_s = time.monotonic()
         block = self._simulation.tick()
+        if self._video:
+            self._video.add_sound(block.samples[:, 0])
+            self.filming.on_audio(block.samples)
         if self._script and (score := self._script.observe()):
             self._report(score)
         return block
 
     def film(self) -> None:
         if self._video and self.world.ticks % TICKS_A_FRAME == 0:
-            self._video.add_frame(self.world)
+            self._video.add_picture(self.filming.frame(self._simulation.other_places))
 
     def ground_truth(self) -> GroundTruth:
         targets = self.world.layout.targets
         objects = {thing.name: thing.pose for thing in self.world.layout.things if thing.name in targets}
         return GroundTruth(self.world.now_s, self.world.pose, self.world.layout.talker, objects, self.world.collisions)
+
+    def floor_plan(self) -> FloorPlan:
+        layout = self.world.layout
+        things = (
+            Footprint(thing.name if thing.name in layout.targets else None, thing.pose, thing.size_m[:2])
+            for thing in layout.things
+        )
+        return FloorPlan(layout.room_m[:2], tuple(things), layout.talker, tuple(self._simulation.other_places))
+
+    def on_move(self, move: Move) -> None:
+        """A voice stays in the room, or as far outside it as it began, and faces the robot."""
+        if move.other is not None and not 0 <= move.other < len(self._simulation.others):
+            raise SoundrobotError(f"there is no other sound number {move.other}")
+        wanted = Pose(*np.clip([move.x_m, move.y_m], -self._reach_m, self._reach_m).tolist())
+        step = self.world.pose.step_to(wanted)
+        place = self.world.pose.toward(step.bearing_rad, max(step.range_m, _NEAREST_VOICE_M))
+        if move.other is None:
+            self._simulation.move_talker(place)
+        else:
+            self._simulation.move_other(move.other, place)
 
     def on_voice(self, block: AudioBlock) -> None:
         if not self._settings.say:
@@ -106,7 +137,9 @@ class Session:
             self._publish_truth(Truth(speech.word_start_s, speech.word_end_s, word, azimuth_rad))
 
     def _word_in(self, clip: Path) -> str | None:
-        """Known only if the file, or else its folder, is named after a sample word or a word of the vocabulary."""
+        """Known only if the file, or else its folder, is named after a sample or a word of the vocabulary."""
+        if clip.stem in paths.shipped_names("resource/sentences", ".flac"):
+            return clip.stem.replace("-", " ")
         words = {
             *paths.shipped_names("resource/sounds", ".flac"),
             *(word for sound in self._vocabulary for word in sound.phrases),
@@ -114,7 +147,8 @@ class Session:
         return next((name for name in (clip.stem.lower(), clip.parent.name.lower()) if name in words), None)
 
     def on_sound(self, sound: Sound) -> None:
-        self._narrate(describe_sound(sound))
+        self._show(describe_sound(sound))
+        self.filming.on_sound(sound)
         if self._script and self._script.referee:
             self._script.referee.on_sound(sound)
 
@@ -123,7 +157,8 @@ class Session:
             self._script.referee.on_task(task)
 
     def on_result(self, result: TaskResult) -> None:
-        self._narrate(describe_result(result, self.world.now_s))
+        self._show(describe_result(result, self.world.now_s))
+        self.filming.on_result(result)
         if self._script and self._script.referee:
             self._script.referee.on_result(result)
 
@@ -134,6 +169,8 @@ class Session:
 
     def close(self) -> None:
         if self._video:
+            for picture in [self.filming.frame(self._simulation.other_places)] * _LAST_FRAMES:
+                self._video.add_picture(picture)
             self._video.close()
         self.world.close()
         if self.begun:
@@ -146,17 +183,10 @@ class Session:
         if self._settings.json_lines:
             print(json.dumps(asdict(score)), flush=True)
         if score.command is None:
-            self._narrate(f"{self.world.now_s:7.2f} s  no command was heard")
+            self._show(f"{self.world.now_s:7.2f} s  no command was heard")
         elif score.command.startswith(("go_to", "come")):
             place = _with_article(score.reached) if score.reached else "nothing"
-            self._narrate(
-                f"{self.world.now_s:7.2f} s  ground truth: reached {place}, with {score.collisions} collisions"
-            )
-
-    def _narrate(self, line: str) -> None:
-        self._show(line)
-        if self._video:
-            self._video.caption(line)
+            self._show(f"{self.world.now_s:7.2f} s  ground truth: reached {place}, with {score.collisions} collisions")
 
     def _show(self, line: str) -> None:
         print(line, file=sys.stderr if self._settings.json_lines else sys.stdout, flush=True)

@@ -1,6 +1,5 @@
 """Each thing that a command writes appears whole or not at all, and an older one stays."""
 
-from types import SimpleNamespace
 
 import av
 import numpy as np
@@ -74,10 +73,11 @@ def test_a_calibration_that_cannot_be_saved_leaves_the_array(tmp_path, full_disk
 
 def film(path):
     picture = np.random.default_rng(0).integers(0, 255, (336, 448, 3), np.uint8)
-    video = Video(path)
+    video = Video(path, (448, 336))
     try:
         for _ in range(5):
-            video.add_frame(SimpleNamespace(views=lambda _: (picture, picture[:9, :9]), now_s=0.0))
+            video.add_sound(np.zeros(1600, np.float32))
+            video.add_picture(picture)
     finally:
         video.close()
 

@@ -109,9 +109,11 @@ class ArmWorld(Stage):
         depth_m = (np.array([place.x_m, place.y_m, 0]) - eye) @ (centre - eye) / np.linalg.norm(centre - eye)
         return float(0.5 + place.y_m / depth_m / math.tan(math.radians(self.body.camera.width_deg / 2)) / 2)
 
-    def views(self, pixels: tuple[int, int]) -> tuple[Array, Array]:
-        outside = self.picture(np.array([1.45, -0.75, 0.85]), np.array([0.42, 0, 0.27]), 42, pixels)
-        return outside, self._from_the_camera((160, 160))
+    def overview(self) -> tuple[Array, Array, float]:
+        return np.array([1.45, -0.75, 0.85]), np.array([0.42, 0, 0.27]), 42
+
+    def inset(self) -> Array:
+        return self._from_the_camera((160, 160))
 
     def _from_the_camera(self, pixels: tuple[int, int]) -> Array:
         return self.picture(*self._sight_line(), self.body.camera.height_deg, pixels)

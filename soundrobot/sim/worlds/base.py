@@ -128,11 +128,14 @@ class World(Stage):
         ahead = np.array([math.cos(lens.yaw_rad), math.sin(lens.yaw_rad), math.tan(pitch)])
         return self.picture(eye, eye + ahead, self.body.camera.height_deg, pixels)
 
-    def views(self, pixels: tuple[int, int]) -> tuple[Array, Array]:
+    def overview(self) -> tuple[Array, Array, float]:
         half_m = max(self.layout.room_m[:2]) / 2
-        return self.picture(
-            half_m * np.array([0, -1.3, 2.9]), half_m * np.array([0, -0.05, 0]), 42, pixels
-        ), self._view_from(self.pose, CAMERA_PIXELS)
+        if self.layout.is_large_room:  # From within its walls, which would hide the floor
+            return half_m * np.array([0, -0.96, 2.1]), half_m * np.array([0, -0.16, 0]), 42
+        return half_m * np.array([0, -1.3, 2.9]), half_m * np.array([0, -0.05, 0]), 42
+
+    def inset(self) -> Array:
+        return self._view_from(self.pose, CAMERA_PIXELS)
 
     def cast(self, forward_m: float, height_m: float, angles_rad: Array) -> tuple[Array, Array]:
         """Level rays from a point on the robot: how far each goes, and the name of what it meets."""

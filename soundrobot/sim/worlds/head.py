@@ -64,8 +64,9 @@ class HeadWorld(Stage):
     def at_rest(self) -> bool:
         return bool(abs(self._servo.speed_rad_s) < 0.005)
 
-    def views(self, pixels: tuple[int, int]) -> tuple[Array, Array]:
+    def overview(self) -> tuple[Array, Array, float]:
+        return np.array([-2.2, 0, 3.6]), np.array([0, 0, self.body.array_height_m / 2]), 55
+
+    def inset(self) -> Array:
         ears = np.array([0, 0, self.body.array_height_m])
-        return self.picture(np.array([-2.2, 0, 3.6]), ears / 2, 55, pixels), self.picture(
-            ears + np.array([0.5, 0, 0.1]), ears, 35, (128, 96)
-        )
+        return self.picture(ears + np.array([0.5, 0, 0.1]), ears, 35, (128, 96))

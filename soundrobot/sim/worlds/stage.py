@@ -101,5 +101,9 @@ class Stage(ABC):
     def at_rest(self) -> bool: ...
 
     @abstractmethod
-    def views(self, pixels: tuple[int, int]) -> tuple[Array, Array]:
-        """For a video: the room from outside, and an inset."""
+    def overview(self) -> tuple[Array, Array, float]:
+        """For a video: the eye, the point that it looks at, and the degrees from top to bottom."""
+
+    def inset(self) -> Array:
+        """For a video, beside the room"""
+        return self.camera()
