@@ -11,7 +11,7 @@ _BROAD_BINS = 151
 _MASK_BINS = 7
 _OVERSUBTRACTION = 1.7
 _SURELY_FOREIGN = 0.6
-_LEAST_GAIN = 0.1
+_LEAST_GAIN = 0.2
 
 
 def extract(frames: Array, background: Background) -> Array:
