@@ -62,16 +62,16 @@ def test_an_encoder_trains_and_runs_without_torch(torch, data, tmp_path):
         (few / path.relative_to(data)).parent.mkdir(parents=True, exist_ok=True)
         (few / path.relative_to(data)).symlink_to(path.resolve())
     (tmp_path / "tiny.yaml").write_text(
-        "kind: encoder\nbatch_size: 8\n"
-        "rounds:\n- stages: [{steps: 3, shares: "
-        "{recorded: 0.2, spliced: 0.2, read: 0.2, espeak: 0.2, other: 0.1, everyday: 0.1}}]\n"
-        "  synthesis: {kokoro_voices: none, clips: {espeak: 12}, focus_words: {house: 1}, common_words: 300}"
+        "kind: encoder\nsteps: 3\nbatch_frames: 800\nbase_model: openai/whisper-tiny.en\n"
+        "mixtures: [{share: 1, frames: [88, 200], sources: "
+        "{recorded: 2, spliced: 2, read: 2, espeak: 2, other: 1, everyday: 1}}]\n"
+        "synthesis: {kokoro_voices: none, clips: {espeak: 12}, focus_words: {house: 1}, common_words: 300}"
     )
     ran = soundrobot("train", tmp_path / "tiny.yaml", "--data", few, "--work", tmp_path)
     assert ran.returncode == 0, ran.stderr
     encoder = Encoder(tmp_path / "model")
-    assert encoder.pronounce("the house", {}) == "ðəhWs"
-    assert encoder.encode(np.ones(24_000, "f")).frames.shape == (75, len(PHONEMES))
+    assert encoder.pronounce("house", {}) == "hWs"
+    assert encoder.encode(np.ones(192_000, "f")).frames.shape == (600, len(PHONEMES))
 
 
 @pytest.fixture

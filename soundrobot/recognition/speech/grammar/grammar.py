@@ -147,8 +147,8 @@ class Grammar:
 
     def _check_unused(self) -> None:
         """A rule is wrong even while no sentence uses it."""
+        scratch = WordGraph()
         for name in self._vocabulary.rules:
-            scratch = WordGraph()
             with self._naming(f"expansion_rules.{name}"):
                 self._templates(scratch).add_rule(name, scratch.start)
 

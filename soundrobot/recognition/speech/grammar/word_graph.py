@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from soundrobot.core.errors import SoundrobotError
 
 SPACE = " "
-MAX_STATES = 400_000
+MAX_STATES = 200_000
 _MOST_STEPS = 500_000
 Marks = tuple[Hashable, ...]
 
