@@ -11,7 +11,17 @@ from typer import Argument, Option
 from soundrobot.cli import options
 
 # A folder of `soundrobot.bench` lists its benchmarks in `BENCHMARKS`. Each is the module of that name.
-_FOLDERS = ("speech", "speech.sentences", "sounds", "bearings", "noisy", "driving", "driving.paper", "system")
+_FOLDERS = (
+    "speech",
+    "speech.sentences",
+    "sounds",
+    "bearings",
+    "noisy",
+    "driving",
+    "driving.paper",
+    "finding",
+    "system",
+)
 _MODULES = {
     name: f"soundrobot.bench.{folder}.{name.replace('-', '_')}"
     for folder in _FOLDERS

@@ -1,0 +1,3 @@
+"""Finding shapes and taught objects, in pictures and by driving."""
+
+BENCHMARKS = ("real-frames", "pasted-objects", "finder-tuning", "object-driving")
