@@ -17,6 +17,7 @@ NODES = (
     "sim_bridge",
     "recorder",
     "player",
+    "console",
 )
 
 folders = [

@@ -39,8 +39,9 @@ class SimBridge(SoundrobotNode):
         }
         self._driver = driver_for(session, self)
         self._transforms = Transforms(session.world, self) if session.world.urdf else None
+        voice = "console" if self.settings.console.talk else "microphone"
         self._readiness = Readiness(
-            self, (*deciding_nodes(self.settings), "microphone"), lambda: session.begin(self.get_namespace())
+            self, (*deciding_nodes(self.settings), voice), lambda: session.begin(self.get_namespace())
         )
         self._ticks_over = 0
         self._cued: int | None = None

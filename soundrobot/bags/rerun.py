@@ -18,7 +18,7 @@ from soundrobot.localization.inference import Prior
 from soundrobot.runtime.settings import StackSettings, resolve
 
 # These say where that run's sound came from and went to, not how it was heard.
-_OF_THAT_RUN = ("sim", "microphone", "device", "record", "array", "bag", "listening")
+_OF_THAT_RUN = ("sim", "microphone", "device", "record", "array", "bag", "console", "listening")
 
 
 def open_bag(path: Path, config: Path | None, overrides: Mapping[str, Any]) -> Bag:

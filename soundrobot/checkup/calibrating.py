@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedSeq
 
 from soundrobot.audio.arrays import MicrophoneArray, load_array
 from soundrobot.audio.capture import SoundCard
@@ -16,6 +14,7 @@ from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.outputs import written_whole
 from soundrobot.core.records import AudioBlock
+from soundrobot.core.round_trip import in_one_line, round_trip_yaml
 from soundrobot.core.settings import yaml_text
 from soundrobot.core.types import Array
 from soundrobot.graph.processes.checks import check_writable
@@ -48,17 +47,11 @@ def calibrate_array(name: str, front: Path | None, left: Path | None, device: st
 
 def write_values(values: dict[str, object], source: Path, target: Path) -> None:
     """Keeps the comments of `source`. `target` is replaced only by a whole, valid file."""
-    yaml = YAML()
-    yaml.preserve_quotes = True
-    yaml.width = 1000
-    yaml.indent(sequence=4, offset=2)
+    yaml = round_trip_yaml()
     document = yaml.load(yaml_text(source))
     as_written = {key.lower(): key for key in document}
     for key, value in values.items():
-        if isinstance(value, list):
-            value = CommentedSeq(value)
-            value.fa.set_flow_style()
-        document[as_written.get(key, key)] = value
+        document[as_written.get(key, key)] = in_one_line(value) if isinstance(value, list) else value
     with written_whole(target) as draft:
         with draft.open("wb") as file:
             yaml.dump(document, file)

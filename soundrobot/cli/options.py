@@ -37,6 +37,11 @@ Part = Annotated[
     Literal["all", "robot", "laptop"], Option(help="What this machine runs: all the nodes, or one half of them.")
 ]
 Namespace = Annotated[str, Option(metavar="NAME", help="The namespace that the robot's drivers run in, if any.")]
+Console = Annotated[bool, Option("--console", help="Serve a live page, to watch, command and teach the robot.")]
+ConsoleHost = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Open the console to the network on this address, with a secret link.")
+]
+ConsolePort = Annotated[int | None, Option(metavar="N", help="The console's port: 8765 by default, or 0 for any.")]
 DescribeGraph = Annotated[
     str | None, Option(hidden=True, help="Print the graph for this namespace, and start nothing.")
 ]
@@ -50,3 +55,9 @@ AudioFormat = Annotated[
 
 def bag_overrides(topic: list[str] | None, audio_format: str | None) -> dict[str, object]:
     return {"bag.renamed": topic or None, "bag.audio_format": audio_format}
+
+
+def console_overrides(console: bool, host: str | None, port: int | None) -> dict[str, object]:
+    """An address or a port asks for the console too."""
+    wanted = console or host is not None or port is not None
+    return {"console.enabled": wanted or None, "console.host": host, "console.port": port}

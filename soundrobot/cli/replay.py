@@ -17,6 +17,9 @@ def replay(
     topic: options.Renamed = None,
     audio_format: options.AudioFormat = None,
     record: options.Record = None,
+    console: options.Console = False,
+    console_host: options.ConsoleHost = None,
+    console_port: options.ConsolePort = None,
     config: options.Config = None,
     describe_graph: options.DescribeGraph = None,
 ) -> None:
@@ -25,6 +28,7 @@ def replay(
     from soundrobot.graph.layout import replay_graph
     from soundrobot.graph.processes.namespaces import claim_namespace
 
-    overrides = {"array": array, "vocabulary": vocabulary, "model": model, "record": record}
+    overrides: dict[str, object] = {"array": array, "vocabulary": vocabulary, "model": model, "record": record}
+    overrides |= options.console_overrides(console, console_host, console_port)
     settings = replay_settings(bag, config, overrides | options.bag_overrides(topic, audio_format))
     run_or_describe(replay_graph(settings, describe_graph or claim_namespace("replay")), bool(describe_graph))

@@ -4,6 +4,7 @@ import sys
 
 from soundrobot.cli import options
 from soundrobot.cli.graphs import run_or_describe
+from soundrobot.core.errors import SoundrobotError
 
 
 def robot(
@@ -15,6 +16,9 @@ def robot(
     part: options.Part = "all",
     namespace: options.Namespace = "",
     record: options.Record = None,
+    console: options.Console = False,
+    console_host: options.ConsoleHost = None,
+    console_port: options.ConsolePort = None,
     config: options.Config = None,
     describe_graph: options.DescribeGraph = None,
 ) -> None:
@@ -25,10 +29,11 @@ def robot(
     from soundrobot.graph.processes.checks import check_only_one, check_real_robot
     from soundrobot.runtime.settings import resolve
 
-    settings = resolve(
-        config,
-        {"robot": robot, "device": device, "array": array, "vocabulary": vocabulary, "model": model, "record": record},
-    )
+    serving = options.console_overrides(console, console_host, console_port)
+    if serving["console.enabled"] and part == "robot":
+        raise SoundrobotError("The console runs with the hearing. Give `--console` to `--part laptop`.")
+    chosen = {"robot": robot, "device": device, "array": array, "vocabulary": vocabulary, "model": model}
+    settings = resolve(config, {**chosen, "record": record, **serving})
     graph = robot_graph(settings, part, namespace)
     check_only_one(graph)
     # The checks load every model, and that memory should not be held for the whole run.

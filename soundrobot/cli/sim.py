@@ -35,6 +35,9 @@ def sim(
     headless: Annotated[bool, Option("--headless", help="Open no window, even with a display.")] = False,
     video: Annotated[Path | None, Option(metavar="FILE", help="Write a video of the run (.mp4 or .avi).")] = None,
     record: options.Record = None,
+    console: options.Console = False,
+    console_host: options.ConsoleHost = None,
+    console_port: options.ConsolePort = None,
     config: options.Config = None,
     json_lines: options.Json = False,
     describe_graph: options.DescribeGraph = None,
@@ -65,6 +68,7 @@ def sim(
         "sim.video": video,
         "sim.headless": headless or None,
         "sim.json_lines": json_lines or None,
+        **options.console_overrides(console, console_host, console_port),
     }
     settings = resolve(config, overrides)
     if photographs := scene_photographs(settings):

@@ -1,7 +1,8 @@
 """What the robot can be told to do. Each skill registers its verb here."""
 
+import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,9 @@ from pydantic_core import core_schema
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.plugins import import_all
 
+# Of one sentence
+MOST_COMMANDS = 5
+FARTHEST_M = 6.0
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
 _TOPIC = re.compile(r"/?[A-Za-z]\w*(/[A-Za-z]\w*)*", re.ASCII)
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
@@ -143,6 +147,28 @@ class Command:
         return core_schema.no_info_after_validator_function(
             cls.parse, core_schema.str_schema(), serialization=core_schema.to_string_ser_schema()
         )
+
+
+def parse_sentence(text: str) -> list[Command]:
+    """One command, or a JSON list of those to carry out in order."""
+    if not text.lstrip().startswith("["):
+        return [Command.parse(text)]
+    try:
+        parts = json.loads(text)
+    except (ValueError, RecursionError):
+        parts = []
+    if not (0 < len(parts) <= MOST_COMMANDS and all(isinstance(part, str) for part in parts)):
+        raise SoundrobotError(f'Several commands are a JSON list of up to {MOST_COMMANDS}: ["turn 90", "drive 1"].')
+    commands = [Command.parse(part) for part in parts]
+    if STOP in commands:
+        return [STOP]
+    if sum(command.distance_m for command in commands) > FARTHEST_M:
+        raise SoundrobotError(f"Together they would drive more than {FARTHEST_M:g} m.")
+    return commands
+
+
+def as_sentence(commands: Sequence[Command]) -> str:
+    return str(commands[0]) if len(commands) == 1 else json.dumps(list(map(str, commands)))
 
 
 def _form(verb: str) -> str:

@@ -78,6 +78,8 @@ def _motor_nodes(settings: StackSettings) -> tuple[str, ...]:
 
 def simulation_graph(settings: StackSettings, namespace: str) -> Graph:
     """`settings.sim.say` holds files."""
+    if settings.console.talk:
+        return _isolated(settings, namespace, "sim_bridge")
     # The microphone supplies the dry voice, on the wall clock. The robot's own ears are simulated.
     voice = MicrophoneSettings.model_validate(
         {"files": settings.sim.say, "wait_for_cue": bool(settings.sim.say), "mono": True}
@@ -98,6 +100,7 @@ def _isolated(settings: StackSettings, namespace: str, lead: str, *others: NodeS
     shared["recognizer.wake_to_move"] = bool(settings.recognizer.wake_to_move)
     names = (*deciding_nodes(settings), *(["recorder"] if settings.record else []))
     following = [NodeSpec(name, {**shared, "use_sim_time": True}, {"/clock": topics.CLOCK.name}) for name in names]
+    following += [NodeSpec("console", shared)] * settings.console.enabled
     return Graph(namespace, (*following, *others, NodeSpec(lead, shared)), {**ONE_THREAD, **on_this_machine()}, lead)
 
 
@@ -105,7 +108,8 @@ def robot_graph(settings: StackSettings, part: Part = "all", namespace: str = ""
     """Beside real drivers. Whatever can stop the wheels stays on the robot."""
     on_robot = (*_motor_nodes(settings), "microphone")
     relay = ["camera_relay"] if topics.CAMERA in wiring(settings).sensors else []
-    names = {"all": (*on_robot, *_THINKING_NODES), "robot": (*on_robot, *relay), "laptop": _THINKING_NODES}[part]
+    thinking = (*_THINKING_NODES, *["console"] * settings.console.enabled)
+    names = {"all": (*on_robot, *thinking), "robot": (*on_robot, *relay), "laptop": thinking}[part]
     shared = (
         as_parameters(settings) | {"behavior.narrate": True} | (_RECORDED_SOUND if settings.microphone.files else {})
     )

@@ -32,7 +32,8 @@ OWN = {
     "camera_relay": (),
     "recorder": ("record",),
     "player": ("array", "record", "bag.*"),
-    "sim_bridge": ("array", "vocabulary", "record", "sim.*"),
+    "sim_bridge": ("array", "vocabulary", "record", "sim.*", "console.talk"),
+    "console": ("console.*", "vocabulary", "recognizer.*", "finder.model", "sim.json_lines"),
 }
 _CHANGEABLE = ("vocabulary", "listening", "trigger.*", "recognizer.*")
 # Models, and what keeps the robot from moving by mistake or makes it stop

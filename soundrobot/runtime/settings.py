@@ -2,13 +2,14 @@
 
 import cmath
 import functools
+import ipaddress
 import json
 import math
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, NonNegativeInt, model_validator
+from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
 
 from soundrobot.audio.trigger import TriggerSettings
 from soundrobot.bodies.actuator import MotorSettings
@@ -91,6 +92,15 @@ class BagSettings(Settings):
     audio_format: str | None = None
 
 
+class ConsoleSettings(Settings):
+    enabled: bool = Field(default=False, description="As `--console`")
+    host: Annotated[str, AfterValidator(lambda text: str(ipaddress.ip_address(text)))] = Field(
+        default="127.0.0.1", description="The address to listen on. Any but loopback makes a secret link."
+    )
+    port: int = Field(default=8765, ge=0, le=65535, description="0 takes any free port.")
+    talk: bool = Field(default=False, description="The browser's microphone is the talker's. The simulation sets it.")
+
+
 class StackSettings(Settings):
     robot: str = "turtlebot"
     array: str | None = None
@@ -110,6 +120,7 @@ class StackSettings(Settings):
     motors: MotorSettings = MotorSettings()
     timeouts: Timeouts = Timeouts()
     sim: SimSettings = SimSettings()
+    console: ConsoleSettings = ConsoleSettings()
 
     @model_validator(mode="before")
     @classmethod

@@ -38,11 +38,14 @@ def prepare(settings: StackSettings, voice: Callable[[str], Path]) -> StackSetti
         from soundrobot.sim.noises import recording  # Slow to import.
 
         recording(other.file)
-    if not clips:
+    talk = settings.console.enabled and not (clips or settings.device)
+    if not (clips or talk):
         try:
             SoundCard(settings.device, None)
         except SoundrobotError as error:
-            raise SoundrobotError(f"{error} To hear a sample word instead, add `--say house`.") from error
+            raise SoundrobotError(
+                f"{error} To hear a sample word instead, add `--say house`; or `--console`, to talk from a browser."
+            ) from error
     if settings.sim.video:
         from soundrobot.sim.video import check_video_name  # Slow to import.
 
@@ -52,7 +55,7 @@ def prepare(settings: StackSettings, voice: Callable[[str], Path]) -> StackSetti
         sound for clip in clips for sound in Hearing(settings, None, recognizer).listen(file_blocks(Path(clip), None))
     )
     sim = settings.sim.model_copy(update={"say": clips, "scene": _scene(settings, heard)})
-    return settings.model_copy(update={"sim": sim})
+    return settings.model_copy(update={"sim": sim, "console": settings.console.model_copy(update={"talk": talk})})
 
 
 def scene_photographs(settings: StackSettings) -> dict[str, list[Array]]:

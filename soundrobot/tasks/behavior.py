@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import Field
 
 from soundrobot.bodies.body import Body
-from soundrobot.core.commands import FACE_SOUND, HOME, STOP, Command
+from soundrobot.core.commands import FACE_SOUND, HOME, STOP, Command, parse_sentence
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import Outcome, Sound, Sources, Task, TaskResult
 from soundrobot.core.settings import Settings
@@ -84,11 +84,14 @@ class Behavior:
     def on_text(self, text: str) -> None:
         """Text that is no command gets a result, and raises too."""
         try:
-            command = Command.parse(text)
+            commands = parse_sentence(text)
         except SoundrobotError as error:
             self._results.append(TaskResult(next(self._ids), None, "failed", str(error)))
             raise
-        self.on_command(command)
+        if len(commands) == 1:
+            self.on_command(commands[0])
+        else:
+            self._order(*(Task(next(self._ids), command, step=step) for step, command in enumerate(commands)))
 
     def on_command(self, command: Command, reason: str = "") -> None:
         if command == STOP:

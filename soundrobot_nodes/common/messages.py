@@ -21,6 +21,9 @@ from soundrobot.graph.decoding import AUDIO_ENCODING, to_pcm
 from soundrobot.graph.json_records import to_json
 from soundrobot.graph.topics import STAMPED_CMD_VEL, Topic
 
+_RING_M = 0.3
+_BULGE_M = 0.7
+
 
 def stamp(time_s: float) -> Time:
     sec, nanosec = divmod(round(time_s * 1e9), 10**9)
@@ -132,7 +135,7 @@ def goal_pose_message(goal: Goal) -> PoseStamped:
 def map_message(posterior: Array, position: Point, time_s: float, named: Sound | None) -> MarkerArray:
     """A ring round the robot that bulges toward probable sources, and the last word where it came from."""
     coarse = posterior.reshape(-1, 3).sum(axis=1)
-    ring = (0.3 + 0.7 * np.sqrt(coarse)) * np.exp(1j * np.radians(np.arange(1, 360, 3)))
+    ring = (_RING_M + _BULGE_M * np.sqrt(coarse)) * np.exp(1j * np.radians(np.arange(1, 360, 3)))
     marker = Marker(header=header(time_s, "odom"), ns="sound_map", type=Marker.LINE_STRIP)
     marker.pose.position = position
     marker.points = [Point(x=point.real, y=point.imag, z=0.2) for point in [*ring.tolist(), complex(ring[0])]]
@@ -150,6 +153,12 @@ def map_message(posterior: Array, position: Point, time_s: float, named: Sound |
         y_m = position.y + 1.1 * math.sin(named.bearing.world_rad)
         label.pose.position = Point(x=x_m, y=y_m, z=0.3)
     return MarkerArray(markers=[marker, label])
+
+
+def map_strengths(markers: MarkerArray) -> Array:
+    """The bulge of a `map_message` in each direction, from 0 to 1."""
+    ring = (point for marker in markers.markers for point in marker.points[:-1])
+    return (np.array([math.hypot(point.x, point.y) for point in ring]) - _RING_M) / _BULGE_M
 
 
 def about_z(yaw_rad: float) -> Quaternion:

@@ -30,12 +30,14 @@ class CameraFeed:
         choices: tuple[Topic, ...] = topics.CAMERAS,
         thinned: tuple[Topic, ...] = (),
         raw: bool = False,
+        polled: bool = False,
     ) -> None:
         self._node = node
         self._on_image = on_image
         self._choices = list(choices)
         self._thinned = thinned
         self._raw = raw
+        self._polled = polled
         self._subscription: Any = None
         self._topic = choices[0]
         self._opened_s = self._wanted_s = self._delivered_s = -math.inf
@@ -57,7 +59,7 @@ class CameraFeed:
             if offered := as_offered(self._node, topic):
                 offered = replace(offered, depth=_RECORDED_DEPTH) if self._raw else offered
                 self._subscription = self._node.listen(
-                    offered, partial(self._deliver, topic), needed=False, raw=self._raw
+                    offered, partial(self._deliver, topic), needed=False, raw=self._raw, polled=self._polled
                 )
                 self._topic = topic
                 self._opened_s = now_s
@@ -72,7 +74,7 @@ class CameraFeed:
 
     def _close(self) -> None:
         if self._subscription:
-            self._node.destroy_subscription(self._subscription)
+            self._node.unlisten(self._subscription)
         self._subscription = None
 
 

@@ -74,6 +74,7 @@ class StandIn(SoundrobotNode):
         self._outlets = {topic: self.advertise(topic) for topic in (*sent, topics.COMMAND, topics.EMERGENCY_STOP)}
         self.listen(topics.STAMPED_CMD_VEL if self._driver.stamped else topics.UNSTAMPED_CMD_VEL, self._on_velocity)
         self.listen(topics.RESULT, lambda message: _tell(topics.RESULT.name, json.loads(message.data)))
+        self.listen(topics.EVENTS, lambda message: _tell(topics.EVENTS.name, json.loads(message.data)), needed=False)
         self.listen(topics.DIAGNOSTICS, self._on_diagnostics)
         for period_s, callback in ((TICK_S, self._tick), (_SCAN_S, self._scan), (_FRAME_S, self._frame)):
             self.every_s(period_s, callback)

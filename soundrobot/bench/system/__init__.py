@@ -1,3 +1,3 @@
 """The whole stack, as processes."""
 
-BENCHMARKS = ("graph", "reaction", "bags", "speed", "footprint", "faults", "soak")
+BENCHMARKS = ("graph", "reaction", "bags", "speed", "footprint", "faults", "soak", "console")

@@ -32,18 +32,18 @@ def measure(run: Run) -> Iterator[Figure]:
             yield Figure(f"From launch to {state}, worst", round(float(worst_s), 2), " s", len(launches_s))
         processes = [psutil.Process(supervisor.pid), *rig.nodes.values()]
         time.sleep(2)
-        yield _cpu("CPU, listening in a quiet room", processes, seconds, lambda: None)
+        yield cpu_share("CPU, listening in a quiet room", processes, seconds, lambda: None)
         talker = threading.Thread(target=rig.card.play, args=[np.resize(talk, samples_in(seconds))])
         talker.start()
-        yield _cpu("CPU, listening to talk", processes, seconds, lambda: None)
+        yield cpu_share("CPU, listening to talk", processes, seconds, lambda: None)
         talker.join()
         rig.set_going("go_to cube")
-        yield _cpu("CPU, driving by the camera", processes, seconds, lambda: rig.set_going("go_to cube"))
+        yield cpu_share("CPU, driving by the camera", processes, seconds, lambda: rig.set_going("go_to cube"))
         memory_mb = sum(process.memory_full_info().pss for process in processes) / 1e6
         yield Figure("Memory (PSS)", round(memory_mb), " MB", len(processes))
 
 
-def _cpu(name: str, processes: list[psutil.Process], seconds: int, now_and_then: Callable[[], None]) -> Figure:
+def cpu_share(name: str, processes: list[psutil.Process], seconds: int, now_and_then: Callable[[], None]) -> Figure:
     def used_s() -> float:
         return float(sum(sum(process.cpu_times()[:2]) for process in processes))
 

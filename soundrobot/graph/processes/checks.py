@@ -23,6 +23,8 @@ from soundrobot.runtime.settings import StackSettings
 def check_stack(settings: StackSettings) -> Recognizer:
     """Loads everything that a node will load."""
     _check_any_part(settings)
+    for module in ("aiohttp", "segno") if settings.console.enabled else ():
+        require(module, "Install the `console` extra")
     load_toolkit(settings)
     return load_recognizer(settings)
 

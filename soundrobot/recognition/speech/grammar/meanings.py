@@ -3,15 +3,13 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 
-from soundrobot.core.commands import Command
+from soundrobot.core.commands import FARTHEST_M, MOST_COMMANDS, Command
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.recognition.known_sounds import KnownSound
 from soundrobot.recognition.speech.grammar.lists import SlotValue
 from soundrobot.recognition.speech.grammar.numbers import value_of
 from soundrobot.recognition.speech.grammar.templates import NUMBER_BEGINS, NumberSaid, ValueSaid
 
-MOST_COMMANDS = 5
-FARTHEST_M = 6.0
 WOKEN = "woken"
 
 
