@@ -164,10 +164,16 @@ class View:
         self.board.on_change()
 
     def _faults(self, now_s: float) -> list[str]:
+        # Only our own nodes are bound to report again.
+        self._reports = {
+            node: report
+            for node, report in self._reports.items()
+            if node in _NODES or now_s - report[0] <= _SILENT_NODE_S
+        }
         faults = [
             f"{_NODES.get(node, node)}: {'it has gone silent' if now_s - at_s > _SILENT_NODE_S else fault}"
             for node, (at_s, fault) in sorted(self._reports.items())
-            if fault or (node in _NODES and now_s - at_s > _SILENT_NODE_S)
+            if fault or now_s - at_s > _SILENT_NODE_S
         ]
         deaf = "levels" not in self._renewed_s and now_s - self._watched_s > _SILENT_NODE_S
         return ["No audio is arriving"] * deaf + faults

@@ -26,7 +26,7 @@ function paintDirections(pen, view, height) {
     for (const azimuth_rad of azimuths_rad) pen.fillRect(view.x(time_s) - 3, (height - 3) * (0.5 - azimuth_rad / (2 * Math.PI)), 3, 3);
   }
   pen.fillStyle = colour("dim");
-  ["left", "front", "right"].forEach((side, number) => pen.fillText(side, view.width - 32, (number + 1) * height / 4 + 4));
+  ["left", "front", "right"].forEach((side, number) => pen.fillText(side, 68, (number + 1) * height / 4 + 4));
 }
 
 const timeline = new Timeline(byId("timeline"), {

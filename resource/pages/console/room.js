@@ -4,7 +4,7 @@
 const STEP_M = 0.25;
 const MOST_PATH_POINTS = 1000;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-const plan = new Plan(byId("plan"));
+const plan = new Plan(byId("plan"), 1);
 let path = [];
 let voices = [];
 

@@ -79,7 +79,7 @@ link.on("map sources scan yaw_rad opened", () => {
   radarFrame = requestAnimationFrame(drawRadar);
 });
 
-link.on("robot", robot => { byId("seeing").hidden = !robot.camera; });
+link.on("robot", robot => { byId("camera-title").hidden = byId("picture").hidden = !robot.camera; });
 
 // Drawn, not given to an <img>, as a browser caches every picture that has an address.
 link.on("camera", async jpeg => {

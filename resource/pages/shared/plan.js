@@ -9,7 +9,8 @@ function shape(tag, attributes, ...children) {
 }
 
 class Plan {
-  constructor(svg) {
+  constructor(svg, aspect = 4 / 3) {
+    this.aspect = aspect;
     this.svg = svg;
     this.room = shape("g", {});
     this.later = shape("polyline", { class: "later" });
@@ -33,10 +34,11 @@ class Plan {
     const range = values => [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
     const [left, right] = range(all.map(place => 100 * place.x_m));
     const [top, bottom] = range(all.map(place => -100 * place.y_m));
-    const width = 1.22 * Math.max(right - left, (bottom - top) * 4 / 3, 150);
+    const width = 1.22 * Math.max(right - left, (bottom - top) * this.aspect, 150);
+    const height = width / this.aspect;
     this.width_m = width / 100;
-    this.svg.setAttribute("viewBox", [(left + right - width) / 2, (top + bottom - 0.75 * width) / 2, width, 0.75 * width]);
-    const unit = width / 32;
+    this.svg.setAttribute("viewBox", [(left + right - width) / 2, (top + bottom - height) / 2, width, height]);
+    const unit = height / 24;
     const box = (size, attributes) => shape("rect", { x: -50 * size[0], y: -50 * size[1], width: 100 * size[0], height: 100 * size[1], ...attributes });
     const name = (text, attributes) => shape("text", { y: -1.1 * unit, "font-size": 1.05 * unit, ...attributes }, text);
     const voice = (pose, text, other) => ({
