@@ -9,7 +9,8 @@ from soundrobot.console.additions import Lesson
 from soundrobot.core import paths
 from soundrobot.core.commands import STOP
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.recognition.known_sounds import plain
+from soundrobot.core.settings import read_yaml
+from soundrobot.recognition.known_sounds import parse_vocabulary, plain
 from soundrobot.recognition.recognizer import Recognizer
 from soundrobot.recognition.vocabulary import load_vocabulary
 from soundrobot.runtime.settings import StackSettings
@@ -22,16 +23,18 @@ def examine(before: Path, after: Path, examples: Path, lesson: Lesson, settings:
     earlier = Recognizer(load_vocabulary(before), settings.recognizer)
     takes = sorted(examples.glob("*")) if lesson.kind != "object" else []
     stops = [path for path in (*takes, paths.find("stop", "word", "resource/sounds", ".flac")) if _stops(earlier, path)]
-    taught = teach(after, settings.recognizer, finder_model=settings.finder.model)
-    later = Recognizer(load_vocabulary(after), settings.recognizer, earlier.models)
     name = plain(lesson.name)
-    sounds = [each for each in later.vocabulary if name in (plain(each.label).removeprefix("find "), *each.phrases)]
+    written = parse_vocabulary(read_yaml(after), after)
+    sounds = [each for each in written if name in (plain(each.label).removeprefix("find "), *each.phrases)]
+    labels = [sound.label for sound in sounds]
+    taught = teach(after, settings.recognizer, finder_model=settings.finder.model, spoken=labels)
+    later = Recognizer(load_vocabulary(after), settings.recognizer, earlier.models)
     for path in stops:
         if path in takes and any(sound.command != STOP for sound in sounds):
             raise SoundrobotError(f"{path} sounds like what stops the robot, so it cannot mean anything else.")
         if not _stops(later, path):
             raise SoundrobotError(f"With '{name}', the robot would no longer hear \"stop\". Choose other words.")
-    forecasts = [each for each in taught.forecasts if any(each.label == sound.label for sound in sounds)]
+    forecasts = [each for each in taught.forecasts if each.label in labels]
     objects = [replace(each, only_stored=0) for each in taught.objects if each.object == name]
     *lines, _file = describe_lesson(replace(taught, forecasts=forecasts, objects=objects, only_stored={}, cutouts=None))
     return lines

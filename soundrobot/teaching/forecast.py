@@ -3,7 +3,7 @@
 import difflib
 import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -51,12 +51,12 @@ class _Try:
     recording: str = ""  # Empty for a synthetic voice
 
 
-def forecast(recognizer: Recognizer) -> list[Forecast]:
-    """A recording is tried on what the others teach, and typed words in synthetic voices."""
+def forecast(recognizer: Recognizer, spoken: Collection[str] | None = None) -> list[Forecast]:
+    """A recording is tried on what the others teach, and typed words in synthetic voices: all, or those `spoken`."""
     sounds = {sound.label: sound for sound in recognizer.vocabulary}
     forecasts = {label: _what_is_known(sound, recognizer) for label, sound in sounds.items()}
     confusions: Counter[tuple[str, str]] = Counter()
-    for each in itertools.chain(_held_back(recognizer), _synthetic(recognizer, forecasts)):
+    for each in itertools.chain(_held_back(recognizer), _synthetic(recognizer, forecasts, spoken)):
         right = each.heard.meaning is not None and each.heard.meaning.gist == each.meant.gist
         own = forecasts[each.sound.label]
         own.tried += 1
@@ -128,9 +128,12 @@ def _without(sound: KnownSound, rest: list[Example], recognizer: Recognizer) -> 
     return replace(sound, recorded=sound.recorded.model_copy(update={"learnt": recognizer.models.learner.learn(rest)}))
 
 
-def _synthetic(recognizer: Recognizer, forecasts: dict[str, Forecast]) -> Iterator[_Try]:
+def _synthetic(
+    recognizer: Recognizer, forecasts: dict[str, Forecast], spoken: Collection[str] | None
+) -> Iterator[_Try]:
     decoder = recognizer.decoder
-    for sound in progress(recognizer.vocabulary.sounds if synthesizers.can_speak() else (), "Trying typed words"):
+    sounds = [sound for sound in recognizer.vocabulary if spoken is None or sound.label in spoken]
+    for sound in progress(sounds if synthesizers.can_speak() else (), "Trying typed words"):
         texts = decoder.grammar.examples(sound, len(sound.phrases) + _SENTENCES)
         for text in texts:
             if wrong := [word for word in words_in(text) if not _is_said_as_expected(word, recognizer)]:

@@ -40,8 +40,12 @@ def with_objects(settings: StackSettings, pictures: Mapping[str, Sequence[Array]
 def _learnt(pictures: Sequence[Array], model_name: str) -> StoredObject:
     """Learning takes a second, which each run after the first is spared."""
     model = load_finder_model(model_name)
-    photos = [StoredPhoto.of(f"{number}.jpg", "", rgb) for number, rgb in enumerate(pictures, 1)]
-    file = paths.cache_folder() / f"{model.id}-{fingerprint(''.join(photo.jpeg for photo in photos).encode())}.json"
+    photos = [
+        StoredPhoto.of(f"{number}.jpg", fingerprint(rgb.tobytes()), rgb) for number, rgb in enumerate(pictures, 1)
+    ]
+    file = (
+        paths.cache_folder() / f"{model.id}-{fingerprint(''.join(photo.fingerprint for photo in photos).encode())}.json"
+    )
     if not file.exists():
         write_whole(file, store(model, photos, study(model, [photo.rgb() for photo in photos])).model_dump_json())
     return StoredObject.model_validate_json(file.read_bytes())

@@ -38,10 +38,15 @@ class Lesson:
 
 
 def teach(
-    name: str | Path, settings: RecognizerSettings, forget: Collection[str] = (), finder_model: str = "finder"
+    name: str | Path,
+    settings: RecognizerSettings,
+    forget: Collection[str] = (),
+    finder_model: str = "finder",
+    spoken: Collection[str] | None = None,
 ) -> Lesson:
+    """With `spoken`, only those sounds are tried in synthetic voices, which is the slow part."""
     recognizer, taught, path, objects = learn_vocabulary(name, settings, forget, finder_model)
-    forecasts = forecast(recognizer)
+    forecasts = forecast(recognizer, spoken)
     if path is None:
         return Lesson(None, forecasts, {}, [], None)
     if path.exists() and _earlier(path) is None:

@@ -158,7 +158,7 @@ def map_message(posterior: Array, position: Point, time_s: float, named: Sound |
 def map_strengths(markers: MarkerArray) -> Array:
     """The bulge of a `map_message` in each direction, from 0 to 1."""
     ring = (point for marker in markers.markers for point in marker.points[:-1])
-    return (np.array([math.hypot(point.x, point.y) for point in ring]) - _RING_M) / _BULGE_M
+    return np.array([(math.hypot(point.x, point.y) - _RING_M) / _BULGE_M for point in ring])
 
 
 def about_z(yaw_rad: float) -> Quaternion:

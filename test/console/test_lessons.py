@@ -8,8 +8,12 @@ from soundrobot.console.examiner import examine
 from soundrobot.console.lessons import Draft, Example
 from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
+from soundrobot.recognition.speech.grammar.grammar import Grammar
 from soundrobot.recognition.vocabulary import load_vocabulary
-from soundrobot.runtime.settings import StackSettings
+from soundrobot.runtime.settings import StackSettings, resolve
+from soundrobot.sim.preparation import scene_photographs
+from soundrobot.teaching.scenes import with_objects
+from soundrobot.vision.photos import as_jpeg
 
 MINE = """# My robot
 Sounds:
@@ -92,3 +96,16 @@ def test_a_file_that_was_edited_meanwhile_is_left_alone(mine):
 def test_a_file_of_another_kind_is_refused_by_name(mine):
     with pytest.raises(SoundrobotError, match=r"'notes\.txt' is no recording"):
         Draft(str(mine)).with_lesson(Lesson(kind="sound", name="x"), [Example("notes.txt", io.BytesIO(b"hello"))])
+
+
+def test_an_object_joins_a_scenes_own_and_is_kept_in_a_new_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    settings = resolve(None, {"sim.scene": "furnished", "vocabulary": "things"})
+    photos = scene_photographs(settings)
+    with_objects(settings, {"mug": photos["mug"][:2]}).write(tmp_path / "scene.taught")
+    draft = Draft(str(tmp_path / "scene.taught"))
+    ducks = [Example("IMG.JPG", io.BytesIO(as_jpeg(rgb))) for rgb in photos["duck"][:3]]
+    assert "held-back photographs" in "".join(tried(draft, ducks, kind="object", name="Rubber duck"))
+    kept = load_vocabulary(draft.keep())
+    assert (kept.source.name, list(kept.objects)) == ("my_vocabulary.yaml", ["mug", "rubber duck"])
+    assert str(Grammar(kept).understand("find my rubber duck").commands[0]) == "go_to rubber duck"

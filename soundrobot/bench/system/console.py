@@ -69,6 +69,8 @@ def _watch(rig: Rig, page: Any, minutes: int) -> Iterator[Figure]:
     shown_s = np.array([_steady_s(each) for each in page.evaluate("shown")])
     yield Figure("Events that the page did not show", len(events_s) - len(shown_s), "", len(events_s))
     yield from _delays("From a sound's event to the page", shown_s - events_s[: len(shown_s)])
+    if minutes < 2:
+        return
     for name, growth in zip(("node", "page"), np.divide(memory_b[-1], memory_b[0]) - 1, strict=True):
         yield Figure(f"Growth of the {name}'s private memory after a minute", round(100 * growth, 1), "%", minutes)
 
