@@ -3,6 +3,7 @@
 from typing import Any
 
 from soundrobot.core.angles import for_people
+from soundrobot.core.commands import STOP
 from soundrobot.core.records import Sound
 from soundrobot.graph.reports import describe_bearing, sound_summary
 from soundrobot.recognition.known_sounds import Vocabulary
@@ -34,9 +35,6 @@ _OTHERWISE = "Add these words to the vocabulary, or teach this take as an exampl
 
 
 def sound_card(sound: Sound, settings: RecognizerSettings, vocabulary: Vocabulary) -> Card:
-    everyday = sound.label and not any(
-        known.label == sound.label and (known.is_typed or known.recordings) for known in vocabulary
-    )
     reason = sound_summary(sound).get("reason")
     return {
         "start_s": round(sound.start_s, 2),
@@ -46,7 +44,7 @@ def sound_card(sound: Sound, settings: RecognizerSettings, vocabulary: Vocabular
         "label": sound.label,
         "commands": [str(command) for command in (sound.command, *sound.then) if command],
         "score": round(sound.score, 3),
-        "needed": settings.events.accept_score if everyday else settings.accept_score,
+        "needed": _needed_score(sound, settings, vocabulary),
         "nearest": [(label, round(score, 3)) for label, score in sound.nearest],
         "azimuth_deg": for_people(sound.bearing.azimuth_rad) if sound.bearing else None,
         "direction": describe_bearing(sound.bearing) if sound.bearing else None,
@@ -54,3 +52,11 @@ def sound_card(sound: Sound, settings: RecognizerSettings, vocabulary: Vocabular
         "reason": reason,
         "advice": next((advice for part, advice in ADVICE.items() if part in reason), _OTHERWISE) if reason else None,
     }
+
+
+def _needed_score(sound: Sound, settings: RecognizerSettings, vocabulary: Vocabulary) -> float:
+    known = next((each for each in vocabulary if each.label == sound.label), None)
+    if sound.label and not (known and (known.is_typed or known.recordings)):
+        return settings.events.accept_score
+    spotted = sound.command == STOP and sound.score < settings.accept_score
+    return settings.spot_stop_score if spotted else settings.accept_score

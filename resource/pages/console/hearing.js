@@ -32,7 +32,8 @@ function paintDirections(pen, view, height) {
 const timeline = new Timeline(byId("timeline"), {
   lanes: [
     { name: "Level", height: 44, paint: paintLevel },
-    { name: "Heard", height: 43, marks: "heard" },
+    { name: "Obeyed", height: 43, marks: "heard" },
+    { name: "Also heard", height: 43, marks: "other" },
     { name: "Direction", height: 60, paint: paintDirections },
   ],
   verdicts: ["obeyed", "refused", "unknown"],

@@ -28,6 +28,7 @@ const timeline = new Timeline(byId("timeline"), {
     pictureLane("Spectrogram", 104, data.spectrogram, ["8 kHz", "4", "0"]),
     labelled && { name: "Said", height: 43, marks: "said" },
     { name: "Heard", height: 43, marks: "heard" },
+    { name: "Also heard", height: 43, marks: "other" },
     data.map && pictureLane("Sound map, in odom", 90, data.map, ["180°", "0°", "−180°"]),
   ].filter(lane => lane),
   verdicts: [...(labelled ? ["right", ...MISTAKES] : []), ...["obeyed", "refused"].filter(occurs), "unknown"],

@@ -56,7 +56,7 @@ function cardElement(card, { when, actions = [] }) {
     Command: commands(card.commands),
     From: card.direction ? [card.direction + source] : [],
     Why: prose(card.reason),
-    Score: card.label || nearest.length ? [gauge(card), `${card.score.toFixed(2)}, and ${card.needed.toFixed(2)} is needed`] : [],
+    Score: card.label || nearest.length || (card.needed && MISTAKES.includes(card.verdict)) ? [gauge(card), `${card.score.toFixed(2)}, and ${card.needed.toFixed(2)} is needed`] : [],
     Nearest: nearest.length && card.verdict !== "obeyed" ? [nearest.join(", ")] : [],
     "To fix": prose(card.advice),
     "Cut out": card.cut ? [code(card.cut)] : [],

@@ -6,10 +6,10 @@ const SHORTEST_VIEW_S = 1;
 const LONGEST_PLAY_S = 120;
 const CONTEXT_S = 0.3;
 const TICKS_S = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600];
-const TONES = { right: "good", obeyed: "good", missed: "warn", refused: "warn", false: "bad", confused: "both" };
+const TONES = { right: "good", obeyed: "good", missed: "warn", refused: "held", false: "bad", confused: "both" };
 
 class Timeline {
-  // A lane has a `name` and a `height`, and either `paint(pen, timeline, height)` or `marks`: "said" or "heard".
+  // A lane has a `name` and a `height`, and either `paint(pen, timeline, height)` or `marks`: "said", "heard" or "other".
   constructor(parent, { lanes, verdicts, player, onChoose, onTime = () => {}, follows = false }) {
     Object.assign(this, { lanes, player, onChoose, follows, cards: [], first_s: 0, last_s: 1, start_s: 0, span_s: 1 });
     this.canvas = element("canvas");
@@ -174,17 +174,20 @@ class Timeline {
 
   // A name may run past its sound, as far as the next one that has a name.
   placeMarks(kind, top, stale) {
-    const spanOf = card => kind === "said" ? card.said : card.score === undefined && card.verdict !== "missed" ? null : card;
+    const lane = card => ["refused", "unknown"].includes(card.verdict) ? "other" : "heard";
+    const wasHeard = card => card.score !== undefined || card.verdict === "missed";
+    const spanOf = card => kind === "said" ? card.said : wasHeard(card) && lane(card) === kind && card;
     const inView = span => span && this.x(span.end_s) > 0 && this.x(span.start_s) < this.width;
     let limit = this.width;
-    for (const card of this.cards.filter(each => inView(spanOf(each))).reverse()) {
+    for (const card of this.cards.filter(each => inView(spanOf(each))).sort((a, b) => b.start_s - a.start_s)) {
       const span = spanOf(card);
       const left = this.x(span.start_s);
       const width = Math.max(3, this.x(span.end_s) - left);
       const mark = this.marks.get(span) ?? this.newMark(card, span, kind);
       const wanted = 8 * mark.textContent.length + 4;
       const room = limit - left - 2 >= wanted ? wanted : MISTAKES.includes(card.verdict) && kind === "heard" ? 14 : 0;
-      mark.firstChild.hidden = Math.max(width, room) < (kind === "said" ? wanted / 2 : 14);
+      mark.firstChild.hidden = Math.max(Math.min(width, limit - left), room) < (kind === "said" ? wanted / 2 : 14);
+      mark.firstChild.style.maxWidth = `${Math.max(14, limit - left)}px`;
       mark.classList.toggle("chosen", card === this.chosen);
       mark.style.cssText = `top: ${top}px; left: ${left}px; width: ${Math.max(width, room)}px; --span: ${width}px`;
       if (mark.textContent) limit = left;
