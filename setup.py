@@ -18,6 +18,7 @@ NODES = (
     "recorder",
     "player",
     "console",
+    "ears",
 )
 
 folders = [

@@ -20,6 +20,7 @@ from soundrobot.tasks.behavior import Behavior
 from soundrobot_nodes.common.base import SoundrobotNode, run
 from soundrobot_nodes.common.messages import json_message
 from soundrobot_nodes.common.readiness import NOT_RECORDING, Readiness
+from soundrobot_nodes.drivers.announcer import Announcer
 
 
 class BehaviorNode(SoundrobotNode):
@@ -35,6 +36,8 @@ class BehaviorNode(SoundrobotNode):
         self._settings_of: dict[str, dict[str, Any]] = {}
         self.listen(topics.SETTINGS, self._on_settings, then=self._publish)
         self.share_settings()
+        # With no `policy` to carry tasks out, this node sends the texts.
+        self._announcer = None if self.wiring.body.has_motors else Announcer(self)
         self._tasks = self.advertise(topics.TASK)
         self._results = self.advertise(topics.RESULT)
         self._not_understood = self.advertise(topics.NOT_UNDERSTOOD)
@@ -49,7 +52,8 @@ class BehaviorNode(SoundrobotNode):
 
     def _on_ready(self) -> None:
         self._behavior.refusal = ""
-        self._narrator.on_connected()
+        if self.wiring.body.has_motors:
+            self._narrator.on_connected()
 
     def _on_settings(self, message: String) -> None:
         shared = from_json(NodeSettings, message.data)
@@ -60,7 +64,10 @@ class BehaviorNode(SoundrobotNode):
         if shared.node == "interpreter":
             self._behavior.set_listening(settings.listening)
             vocabulary = load_vocabulary(settings.vocabulary)
-            self._narrator.introduce(introduction(vocabulary, bool(settings.recognizer.wake_to_move)))
+            if self._announcer:
+                self._announcer.prepare(vocabulary)
+            else:
+                self._narrator.introduce(introduction(vocabulary, bool(settings.recognizer.wake_to_move)))
         if self._settings_of.keys() >= set(self._deciding):
             self._run_info.publish(json_message(run_info(settings)))
 
@@ -95,6 +102,8 @@ class BehaviorNode(SoundrobotNode):
         tasks, results = self._behavior.messages(now_s)
         for task in tasks:
             self._tasks.publish(json_message(task))
+        if self._announcer:
+            results += self._announcer.pass_on([self._behavior.end_without_motors(task) for task in tasks])
         for result in results:
             self._results.publish(json_message(result))
         self._narrator.on_hearing(self._behavior.hearing.works(now_s), self._behavior.hearing.paused)

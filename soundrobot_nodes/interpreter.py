@@ -20,6 +20,7 @@ from soundrobot.runtime.settings import StackSettings
 from soundrobot.tasks.task_watch import TaskWatch
 from soundrobot_nodes.common.base import SoundrobotNode, run
 from soundrobot_nodes.common.messages import audio_message, header, json_message
+from soundrobot_nodes.drivers.offers import AsOffered
 
 _HEARTBEAT_S = 0.09
 
@@ -27,7 +28,7 @@ _HEARTBEAT_S = 0.09
 class InterpreterNode(SoundrobotNode):
     def __init__(self) -> None:
         super().__init__("interpreter")
-        self._hearing = Hearing(self.settings)
+        self.hearing = Hearing(self.settings)
         self._detections = self.advertise(topics.DETECTIONS)
         self._voice = self.advertise(topics.VOICE)
         self._interpreted = self.advertise(topics.INTERPRETED)
@@ -36,7 +37,7 @@ class InterpreterNode(SoundrobotNode):
         self.listen(topics.ARRAY, self._on_array, needed=False)
         self.listen(topics.PRIOR, self._on_prior, needed=False)
         self.follow_robot(self._on_odometry, needed=False)
-        self.listen(topics.AUDIO, self._on_audio)
+        AsOffered(self, topics.AUDIO, self._on_audio)
         self._tasks = TaskWatch()
         self.listen(topics.TASK, self._on_task, needed=False, polled=True)
         self.listen(topics.RESULT, self._on_result, needed=False, polled=True)
@@ -52,12 +53,12 @@ class InterpreterNode(SoundrobotNode):
                 raise SoundrobotError(f"`{task.command}` is running. Change this between tasks.")
             # Only `vocabulary` reads the file again.
             loaded = settings if "vocabulary" in names else settings.model_copy(update={"vocabulary": self._vocabulary})
-            recognizer = load_recognizer(loaded, self._hearing.recognizer.models)
+            recognizer = load_recognizer(loaded, self.hearing.recognizer.models)
             self._vocabulary = vocabulary_contents(loaded)
-            self._hearing.change(settings, recognizer)
+            self.hearing.change(settings, recognizer)
         elif settings.listening != self.settings.listening:
-            self._hearing.change(settings)
-        self._hearing.set_prior(self._prior)
+            self.hearing.change(settings)
+        self.hearing.set_prior(self._prior)
         self.settings = settings
         self.share_settings(vocabulary=self._vocabulary)
 
@@ -72,15 +73,15 @@ class InterpreterNode(SoundrobotNode):
         self._tasks.on_result(from_json(TaskResult, message.data))
 
     def _on_array(self, message: String) -> None:
-        self._hearing.set_array(from_json(MicrophoneArray, message.data))
-        self._hearing.set_prior(self._prior)
+        self.hearing.set_array(from_json(MicrophoneArray, message.data))
+        self.hearing.set_prior(self._prior)
 
     def _on_prior(self, message: String) -> None:
         self._prior = from_json(Prior, message.data)
-        self._hearing.set_prior(self._prior)
+        self.hearing.set_prior(self._prior)
 
     def _on_odometry(self, odometry: Odometry, _arrived_s: float) -> None:
-        self._hearing.on_odometry(odometry)
+        self.hearing.on_odometry(odometry)
 
     def _on_voice(self, _sound: Sound, voice: AudioBlock) -> None:
         self._voice.publish(audio_message(voice))
@@ -89,8 +90,8 @@ class InterpreterNode(SoundrobotNode):
         self.poll()
         block = audio_from(message)
         # Filtering a voice again is worth it only if someone wants it.
-        self._hearing.voice_observers = [self._on_voice] if self._voice.get_subscription_count() else []
-        for sound in self._hearing.on_audio(block):
+        self.hearing.voice_observers = [self._on_voice] if self._voice.get_subscription_count() else []
+        for sound in self.hearing.on_audio(block):
             self._detections.publish(json_message(sound))
         due = self.settings.listening and abs(block.end_s - self._beat_s) >= _HEARTBEAT_S
         if due and not self.settings.microphone.is_muted(block):
@@ -101,14 +102,14 @@ class InterpreterNode(SoundrobotNode):
         self.poll()
         if not self.settings.listening:
             return "listening is paused", {}
-        trigger = self._hearing.interpreter.trigger
+        trigger = self.hearing.interpreter.trigger
         levels = {"level_db": f"{trigger.level_db:.0f}", "noise_floor_db": f"{trigger.floor_db:.0f}"}
         return "the audio is all zero: is the microphone muted?" if trigger.level_db < -130 else "", {
             **levels,
             "triggered": trigger.active,
             "all_zero_chunks": trigger.zero_chunks,
-            "separated_streams": len(self._hearing.front_end.streams[1:]),
-            "audio_gaps": self._hearing.front_end.framer.gaps,
+            "separated_streams": len(self.hearing.front_end.streams[1:]),
+            "audio_gaps": self.hearing.front_end.framer.gaps,
         }
 
 

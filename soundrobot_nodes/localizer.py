@@ -4,25 +4,30 @@ from dataclasses import replace
 
 from geometry_msgs.msg import Point
 from sensor_msgs.msg import Image
-from std_msgs.msg import String
+from std_msgs.msg import Header, String
 
 from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.core.records import Odometry, Sound
 from soundrobot.graph import topics
 from soundrobot.graph.decoding import audio_from
 from soundrobot.graph.json_records import from_json
+from soundrobot.graph.narrator import NO_ARRAY
 from soundrobot.localization.inference import Prior
 from soundrobot.localization.localizer import Localizer
+from soundrobot.runtime.hearing import Hearing
 from soundrobot_nodes.common.base import SoundrobotNode, run
 from soundrobot_nodes.common.messages import bearing_message, json_message, map_message
+from soundrobot_nodes.drivers.offers import AsOffered
 
 _LABEL_S = 4.0
 
 
 class LocalizerNode(SoundrobotNode):
-    def __init__(self) -> None:
+    def __init__(self, hearing: Hearing | None = None) -> None:
+        """In the interpreter's process, it uses the map that its `hearing` keeps anyway."""
         super().__init__("localizer")
-        self._localizer: Localizer | None = None
+        self._hearing = hearing
+        self._own: Localizer | None = None
         self._position = Point()
         self._prior = self.settings.localizer.prior
         self._events = self.advertise(topics.EVENTS)
@@ -31,26 +36,39 @@ class LocalizerNode(SoundrobotNode):
         self._named: Sound | None = None
         self._named_s = 0.0
         self._sources = self.advertise(topics.SOURCES)
-        self.listen(topics.ARRAY, self._on_array, needed=False)
-        self.listen(topics.AUDIO, self._on_audio)
-        self.listen(topics.PRIOR, self._on_prior, needed=False)
+        if hearing is None:
+            self.listen(topics.ARRAY, self._on_array, needed=False)
+            AsOffered(self, topics.AUDIO, self._on_audio)
+            self.listen(topics.PRIOR, self._on_prior, needed=False)
         self.follow_robot(self._on_odometry, needed=False)
         self.listen(topics.DETECTIONS, self._on_detection)
-        # Passing the heartbeat on shows that every step from the microphone to here is alive.
-        self.listen(topics.INTERPRETED, self.advertise(topics.LISTENING).publish)
+        self._listening = self.advertise(topics.LISTENING)
+        self.listen(topics.INTERPRETED, self._on_heartbeat)
         self.every_s(0.25, self._on_timer)
         self.share_settings()
 
+    @property
+    def _localizer(self) -> Localizer | None:
+        return self._hearing.localizer if self._hearing else self._own
+
+    def _on_heartbeat(self, beat: Header) -> None:
+        """Passing it on shows that every step from the microphone to here is alive."""
+        self._listening.publish(beat)
+        self._publish_sources()
+
+    def _publish_sources(self) -> None:
+        if self._localizer and (sources := self._localizer.new_sources()):
+            self._sources.publish(json_message(sources))
+
     def _on_array(self, message: String) -> None:
-        self._localizer = Localizer(from_json(MicrophoneArray, message.data), self.settings.localizer)
-        self._localizer.set_prior(self._prior)
+        self._own = Localizer(from_json(MicrophoneArray, message.data), self.settings.localizer)
+        self._own.set_prior(self._prior)
 
     def _on_audio(self, message: Image) -> None:
         self.poll()
         if self._localizer:
             self._localizer.on_audio(audio_from(message))
-            if sources := self._localizer.new_sources():
-                self._sources.publish(json_message(sources))
+            self._publish_sources()
 
     def _on_prior(self, message: String) -> None:
         self._prior = from_json(Prior, message.data)
@@ -58,8 +76,8 @@ class LocalizerNode(SoundrobotNode):
             self._localizer.set_prior(self._prior)
 
     def _on_odometry(self, odometry: Odometry, _arrived_s: float) -> None:
-        if self._localizer:
-            self._localizer.on_odometry(odometry)
+        if self._own:
+            self._own.on_odometry(odometry)
         self._position = Point(x=float(odometry.pose.x_m), y=float(odometry.pose.y_m))
 
     def _on_detection(self, message: String) -> None:
@@ -83,7 +101,7 @@ class LocalizerNode(SoundrobotNode):
             self._map.publish(map_message(self._localizer.posterior(), self._position, self.now_s(), named))
 
     def status(self) -> tuple[str, dict[str, object]]:
-        return self._localizer.fault if self._localizer else "no array is given, so sounds have no bearing", {}
+        return self._localizer.fault if self._localizer else NO_ARRAY, {}
 
 
 def main() -> int:

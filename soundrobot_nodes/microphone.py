@@ -1,7 +1,8 @@
-"""A sound card or files, to stamped 16 kHz blocks."""
+"""A sound card, a topic or files, to stamped 16 kHz blocks."""
 
 import threading
 from collections.abc import Iterator
+from typing import Any
 
 from std_msgs.msg import UInt32
 
@@ -11,16 +12,18 @@ from soundrobot.audio.levels import Meter
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock
 from soundrobot.graph import topics
-from soundrobot.runtime.equipment import mounted_array
+from soundrobot.runtime.equipment import array_if_any
 from soundrobot_nodes.common.base import SoundrobotNode, run
 from soundrobot_nodes.common.messages import audio_message, json_message
+from soundrobot_nodes.drivers.audio_topic import AudioTopic
 
 
 class Microphone(SoundrobotNode):
     def __init__(self) -> None:
         super().__init__("microphone")
-        self._array = None if self.settings.microphone.mono else mounted_array(self.settings)
-        self._audio = self.advertise(topics.AUDIO)
+        self._array = None if self.settings.microphone.mono else array_if_any(self.settings)
+        self._topic = AudioTopic(self, self._array, self._on_block) if self.settings.microphone.topic else None
+        self._audio: Any = None if self._topic and self._topic.is_ours else self.advertise(topics.AUDIO)
         self._closing = threading.Event()
         self._fault = ""
         self._card: SoundCard | None = None
@@ -32,6 +35,8 @@ class Microphone(SoundrobotNode):
         if self.settings.microphone.wait_for_cue:
             self._clips = [read_mono(path) for path in self.settings.microphone.files]
             self.listen(topics.CUE, self._on_cue)
+            return
+        if self._topic:
             return
         if not self.settings.microphone.files:
             self._card = SoundCard(self._device, self._array)
@@ -59,9 +64,7 @@ class Microphone(SoundrobotNode):
                     self._card = SoundCard(self._device, self._array)
                 self._publish(self._card.blocks(self.now_s))
             except SoundrobotError as error:
-                if not self._fault:
-                    self.get_logger().error(str(error))
-                self._fault = str(error)
+                self._set_fault(self._fault or str(error))
                 self._card = None
                 self._closing.wait(0.5)
 
@@ -69,9 +72,18 @@ class Microphone(SoundrobotNode):
         for block in blocks:
             if self._closing.is_set():
                 return
-            self._audio.publish(audio_message(block))
-            self._meter.update(block.samples)
+            self._on_block(block)
             self._fault = ""
+
+    def _on_block(self, block: AudioBlock) -> None:
+        if self._audio:
+            self._audio.publish(audio_message(block))
+        self._meter.update(block.samples)
+
+    def _set_fault(self, fault: str) -> None:
+        if fault and fault != self._fault:
+            self.get_logger().error(fault)
+        self._fault = fault
 
     def _watch_stream(self) -> None:
         """A fault in the thread must end the node."""
@@ -82,6 +94,8 @@ class Microphone(SoundrobotNode):
         self._failure = arguments.exc_value
 
     def status(self) -> tuple[str, dict[str, object]]:
+        if self._topic:
+            self._set_fault(self._topic.fault)
         overflows = {"overflows": self._card.overflows} if self._card else {}
         return self._fault, {} if self._fault else {**overflows, **self._meter.readings()}
 

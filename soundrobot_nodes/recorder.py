@@ -10,14 +10,15 @@ from soundrobot.graph import topics
 from soundrobot.graph.topics import Topic
 from soundrobot_nodes.common.base import SoundrobotNode, run
 from soundrobot_nodes.common.polling import TwoSpeedTimer, drain
-from soundrobot_nodes.drivers.camera_feed import CameraFeed, as_offered
+from soundrobot_nodes.drivers.camera_feed import CameraFeed
+from soundrobot_nodes.drivers.offers import AsOffered, as_offered
 from soundrobot_nodes.drivers.outputs import drivers_cmd_vel
 
 _QUEUE = 200  # Enough to ride out a slow disk
 _SEARCH_S = 0.1
 _FIRST_PICTURE_S = 3.0  # Asked sooner, the feed could give up a compressed stream that is only late for the raw one.
-# One from each node between a sound and the wheels
-_NEEDED = (topics.AUDIO, topics.DETECTIONS, topics.EVENTS, topics.TASK, topics.RESULT, topics.MOTOR_STATE)
+# With the audio, one from each node between a sound and the wheels
+_NEEDED = (topics.DETECTIONS, topics.EVENTS, topics.TASK, topics.RESULT, topics.MOTOR_STATE)
 
 
 class Recorder(SoundrobotNode):
@@ -28,19 +29,22 @@ class Recorder(SoundrobotNode):
         self._bag = BagWriter(self.settings.record, self.get_namespace())
         self._held: list[tuple[Topic, bytes]] = []
         self._queues: list[Any] = []
+        self._audio = AsOffered(self, replace(topics.AUDIO, depth=_QUEUE), partial(self._write, topics.AUDIO), raw=True)
         # Discovery can be seconds late between any two nodes, and only a message shows that the other has found this.
         # A simulation or a replay sends none until every node is ready.
-        self._unheard = set() if self.follows_clock else {self.wiring.state, topics.MOTOR_STATE}
-        common = [topic for topic in topics.COMMON if topic != topics.MOTOR_STATE]
+        body = self.wiring.body
+        first = {self.wiring.state, topics.MOTOR_STATE} if body.has_motors else {topics.LISTENING}
+        self._unheard = set() if self.follows_clock else first
+        common = [topic for topic in topics.COMMON if topic not in (topics.MOTOR_STATE, topics.AUDIO)]
         sensors = [topic for topic in self.wiring.sensors if topic not in topics.CAMERAS]
         for topic in (*common, self.wiring.state, *sensors, *topics.for_rviz()):
             self._record(topic)
         # On a real base, the type of `cmd_vel` is known only once the driver is there.
-        if self.follows_clock or not self.wiring.body.is_mobile:
-            self._record_motors(self.wiring.output)
-        else:
+        if body.is_mobile and not self.follows_clock:
             self._driver_timer = self.every_wall_s(_SEARCH_S, self._find_driver)
-        if self.wiring.body.is_mobile:
+        elif body.has_motors:
+            self._record_motors(self.wiring.output)
+        if body.is_mobile:
             self._record(topics.BATTERY)
         if topics.CAMERA in self.wiring.sensors:
             self._camera = CameraFeed(self, self._write, raw=True)
@@ -88,7 +92,7 @@ class Recorder(SoundrobotNode):
     def close(self) -> None:
         # After a slow write, the last messages are still queued. Pictures are left, as they may outrun the disk.
         with self._bag:
-            for subscription in self._queues:
+            for subscription in (self._audio.subscription, *self._queues):
                 drain(subscription)
 
 

@@ -20,7 +20,8 @@ from soundrobot.graph.pictures import picture_from
 from soundrobot.graph.topics import Topic
 from soundrobot.vision.lens import Lens
 from soundrobot_nodes.common.base import SoundrobotNode, optional_import, run
-from soundrobot_nodes.drivers.camera_feed import CameraFeed, as_offered, cv_bridge
+from soundrobot_nodes.drivers.camera_feed import CameraFeed, cv_bridge
+from soundrobot_nodes.drivers.offers import as_offered
 from soundrobot_nodes.drivers.outputs import output_readers, output_rivals
 
 _WATCH_S = 5.0
@@ -84,8 +85,9 @@ class SurveyNode(SoundrobotNode):
         survey = self._survey
         for topic in self._watched:
             self._describe(topic, survey.streams[topic.name])
-        survey.output_readers = output_readers(self)
-        survey.output_rivals = output_rivals(self)
+        if self.wiring.body.has_motors:
+            survey.output_readers = output_readers(self)
+            survey.output_rivals = output_rivals(self)
         survey.has_motor_power = self._power.service_is_ready()
         survey.nodes = [name for name, space in self.get_node_names_and_namespaces() if space == self.get_namespace()]
         loaded = {

@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, NonNegativeInt, field_validator, mo
 
 from soundrobot.core import paths
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.core.settings import Description, load
+from soundrobot.core.settings import Description, read_named, validate
 from soundrobot.core.types import Array
 
 _WIDEST_M = 1.5
@@ -29,6 +29,9 @@ class MicrophoneArray(Description):
     @field_validator("microphones_m", mode="before")
     @classmethod
     def _has_three_coordinates(cls, positions: object) -> object:
+        # A ROS parameter cannot be a list of lists.
+        if isinstance(positions, list) and all(isinstance(each, int | float | str) for each in positions):
+            positions = [positions[first : first + 3] for first in range(0, len(positions), 3)]
         if isinstance(positions, list) and any(isinstance(each, list) and len(each) != 3 for each in positions):
             raise ValueError("each microphone needs three numbers: x, y and z, with decimal points, as in [0, 0.1, 0]")
         return positions
@@ -82,6 +85,7 @@ class MicrophoneArray(Description):
 
 
 def load_array(name: str | Path) -> MicrophoneArray:
-    path = paths.find(name, "array", "config/arrays", ".yaml")
-    array = load(MicrophoneArray, path)
-    return array.model_copy(update={"hrir": path.parent / paths.user_path(array.hrir)}) if array.hrir else array
+    values, source = read_named(name, "array", "config/arrays")
+    array = validate(MicrophoneArray, values, source if isinstance(source, Path) else "array")
+    folder = source.parent if isinstance(source, Path) else Path.cwd()
+    return array.model_copy(update={"hrir": folder / paths.user_path(array.hrir)}) if array.hrir else array

@@ -1,4 +1,4 @@
-"""Audio from `audio_common_msgs`, which is bare bytes."""
+"""Audio from either package called `audio_common_msgs`. That of ros-drivers is bare bytes."""
 
 import itertools
 import re
@@ -15,13 +15,29 @@ from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock
 from soundrobot.core.types import SAMPLE_RATE
 
-PCM_TYPES = ("audio_common_msgs/msg/AudioData", "audio_common_msgs/msg/AudioDataStamped")
+SELF_DESCRIBING_TYPES = ("audio_common_msgs/msg/AudioStamped", "audio_common_msgs/msg/Audio")  # mgonzs13's
+PCM_TYPES = ("audio_common_msgs/msg/AudioData", "audio_common_msgs/msg/AudioDataStamped", *SELF_DESCRIBING_TYPES)
 INFO_TYPE = "audio_common_msgs/msg/AudioInfo"
-_SAMPLES = {"s16le": ("<i2", 2**15), "s32le": ("<i4", 2**31), "f32le": ("<f4", 1)}
+_SAMPLES = {
+    "s16le": ("<i2", 2**15),
+    "s32le": ("<i4", 2**31),
+    "f32le": ("<f4", 1),
+    "s8": ("i1", 2**7),
+    "u8": ("u1", 2**7),
+}
+# By PortAudio's number for it: the sample, and the field that holds it
+_PORTAUDIO = {
+    1: ("f32le", "float32"),
+    2: ("s32le", "int32"),
+    8: ("s16le", "int16"),
+    16: ("s8", "int8"),
+    32: ("u8", "uint8"),
+}
 # Arrival jitters. Audio was lost if it is late by much, or by a little for long.
 _VERY_LATE_S = 0.5
 _LATE_S = 0.1
 _LONG_S = 2.0
+_SLEW = 1e-3  # More than a sound card's clock drifts
 _SURVEYED_S = 30.0
 _SURVEYED_BYTES = 10_000_000
 _CLOCK_ERROR = 0.03
@@ -68,14 +84,15 @@ class PcmFormat:
     @classmethod
     def from_info(cls, info: Any) -> "PcmFormat":
         if info.coding_format.lower() not in ("wave", "wav", "pcm"):
-            raise SoundrobotError(f"The bag's audio is {info.coding_format}, {_RECORD_PCM}")
+            raise SoundrobotError(f"The audio is {info.coding_format}, {_RECORD_PCM}")
         return cls(info.sample_rate, info.channels, info.sample_format.lower())
 
 
 class ByteRate:
-    """How fast a bag's first audio arrived, which tells the formats that it cannot have."""
+    """How fast the first audio arrived, which tells the formats that it cannot have."""
 
-    def __init__(self, arrivals: Iterable[tuple[float, Any]]) -> None:
+    def __init__(self, arrivals: Iterable[tuple[float, Any]], option: str = "--audio-format") -> None:
+        self._option = option
         times_s: list[float] = []
         sizes = []
         data = bytearray()
@@ -86,7 +103,7 @@ class ByteRate:
             if time_s - times_s[0] > _SURVEYED_S or len(data) > _SURVEYED_BYTES:
                 break
         if _is_mp3(bytes(data[:100_000])):
-            raise SoundrobotError(f"The bag's audio is MP3, {_RECORD_PCM}")
+            raise SoundrobotError(f"The audio is MP3, {_RECORD_PCM}")
         self._estimates: list[float] = []
         step = max(1, len(times_s) // 4)
         spans_s = np.subtract(times_s[step:], times_s[:-step])
@@ -102,7 +119,7 @@ class ByteRate:
     def check(self, pcm: PcmFormat) -> None:
         if self._estimates and not any(self._fits(pcm, estimate) for estimate in self._estimates):
             raise SoundrobotError(
-                f"The format {pcm} has {pcm.rate_hz * pcm.frame_bytes:,} bytes a second, but the bag's audio has about "
+                f"The format {pcm} has {pcm.rate_hz * pcm.frame_bytes:,} bytes a second, but the audio has about "
                 f"{round(self._estimates[0], -2):,.0f}. {self.advice()}"
             )
 
@@ -111,9 +128,9 @@ class ByteRate:
         formats = [PcmFormat(rate_hz, channels, sample) for sample, rate_hz, channels in usual]
         likely = [pcm for pcm in formats if self._estimates and self._fits(pcm, self._estimates[0])]
         if not likely:
-            return "Give its format, as in `--audio-format 16000:1:s16le`."
+            return f"Give its format, as in `{self._option} 16000:1:s16le`."
         likely.sort(key=lambda pcm: abs(pcm.rate_hz * pcm.frame_bytes - self._estimates[0]))
-        return f"By its bytes a second, try `--audio-format {'` or `'.join(map(str, likely[:3]))}`."
+        return f"By its bytes a second, try `{self._option} {'` or `'.join(map(str, likely[:3]))}`."
 
     def _fits(self, pcm: PcmFormat, bytes_a_second: float) -> bool:
         return bool(abs(bytes_a_second / (pcm.rate_hz * pcm.frame_bytes) - 1) <= self._tolerance)
@@ -130,26 +147,46 @@ def _bytes_of(message: Any) -> bytes:
     return bytes(getattr(message, "audio", message).data)
 
 
-class PcmDecoder:
-    """The messages have no capture time, so samples are counted from the first one's arrival."""
+def _described(message: Any) -> tuple[PcmFormat, bytes]:
+    audio = getattr(message, "audio", message)
+    if audio.info.format not in _PORTAUDIO:
+        raise SoundrobotError(f"Its format is {audio.info.format}, and not one of PortAudio's {list(_PORTAUDIO)}.")
+    sample, field = _PORTAUDIO[audio.info.format]
+    return PcmFormat(audio.info.rate, audio.info.channels, sample), bytes(getattr(audio.audio_data, f"{field}_data"))
 
-    def __init__(self, pcm: PcmFormat) -> None:
+
+class PcmDecoder:
+    """The messages have no capture time, so samples are counted from the first one's arrival.
+
+    With no format, each message must say its own.
+    """
+
+    def __init__(self, pcm: PcmFormat | None) -> None:
+        self._given = pcm
+        self._pcm: PcmFormat | None = None
+
+    def decode(self, message: Any, arrived_s: float) -> AudioBlock:
+        pcm, data = (self._given, _bytes_of(message)) if self._given else _described(message)
+        if pcm != self._pcm:
+            self._begin(pcm)
+        kind, full_scale = _SAMPLES[pcm.sample]
+        data = self._left_over + data
+        whole = len(data) - len(data) % pcm.frame_bytes
+        captured = np.frombuffer(data[:whole], kind).reshape(-1, pcm.channels).astype(np.float32) / full_scale
+        self._left_over = data[whole:]
+        began_s = arrived_s - len(captured) / pcm.rate_hz
+        samples = self._resampler.resample_chunk(np.nan_to_num(captured - (pcm.sample == "u8")))
+        late_s = began_s - self._next_s - self._resampler.delay() / SAMPLE_RATE
+        lost = late_s > _VERY_LATE_S or (late_s > _LATE_S and arrived_s - self._on_time_s > _LONG_S)
+        self._on_time_s = arrived_s if lost or late_s <= _LATE_S else self._on_time_s
+        if late_s < -_LATE_S:
+            self._next_s -= _SLEW * len(samples) / SAMPLE_RATE
+        block = AudioBlock(samples, began_s if lost else self._next_s)
+        self._next_s = block.end_s
+        return block
+
+    def _begin(self, pcm: PcmFormat) -> None:
         self._pcm = pcm
         self._resampler = soxr.ResampleStream(pcm.rate_hz, SAMPLE_RATE, pcm.channels)
         self._left_over = b""
         self._next_s = self._on_time_s = -np.inf
-
-    def decode(self, message: Any, arrived_s: float) -> AudioBlock:
-        kind, full_scale = _SAMPLES[self._pcm.sample]
-        data = self._left_over + _bytes_of(message)
-        whole = len(data) - len(data) % self._pcm.frame_bytes
-        captured = np.frombuffer(data[:whole], kind).reshape(-1, self._pcm.channels)
-        self._left_over = data[whole:]
-        began_s = arrived_s - len(captured) / self._pcm.rate_hz
-        samples = self._resampler.resample_chunk(np.nan_to_num(captured.astype(np.float32) / full_scale))
-        late_s = began_s - self._next_s - self._resampler.delay() / SAMPLE_RATE
-        lost = late_s > _VERY_LATE_S or (late_s > _LATE_S and arrived_s - self._on_time_s > _LONG_S)
-        self._on_time_s = arrived_s if lost or late_s <= _LATE_S else self._on_time_s
-        block = AudioBlock(samples, began_s if lost else self._next_s)
-        self._next_s = block.end_s
-        return block

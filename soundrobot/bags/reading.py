@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from soundrobot.audio.arrays import MicrophoneArray
 from soundrobot.audio.framing import STAMP_JITTER_S
-from soundrobot.bags.pcm import INFO_TYPE, PCM_TYPES, ByteRate, PcmDecoder, PcmFormat
+from soundrobot.bags.pcm import INFO_TYPE, PCM_TYPES, SELF_DESCRIBING_TYPES, ByteRate, PcmDecoder, PcmFormat
 from soundrobot.bags.storage import Storage, Stored
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock
@@ -32,7 +32,11 @@ class Bag:
         self._renamed = dict(map(self._parse_renaming, options.renamed))
         self._audio = self._renamed[topics.AUDIO.name] = self._renamed.get(topics.AUDIO.name) or self._find_audio()
         self._prefix = self._audio.removesuffix(topics.AUDIO.name) if self._audio.endswith(topics.AUDIO.name) else "/"
-        self._pcm = self._find_format(options.audio_format) if self.storage.types[self._audio] in PCM_TYPES else None
+        kind = self.storage.types[self._audio]
+        self._is_pcm = kind in PCM_TYPES
+        self._pcm = (
+            self._find_format(options.audio_format) if self._is_pcm and kind not in SELF_DESCRIBING_TYPES else None
+        )
 
     def name_of(self, topic: Topic) -> str | None:
         types = self.storage.types
@@ -49,7 +53,7 @@ class Bag:
 
     def with_audio(self, *others: Topic) -> Iterator[tuple[Topic, Stored, AudioBlock | None]]:
         """Audio comes decoded. What is malformed or missing in it is noted as a loss."""
-        decoder = PcmDecoder(self._pcm) if self._pcm else None
+        decoder = PcmDecoder(self._pcm) if self._is_pcm else None
         expected_s = None
         for topic, stored in self.read(topics.AUDIO, *others):
             if topic != topics.AUDIO:

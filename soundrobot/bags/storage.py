@@ -30,6 +30,13 @@ _AUDIO_TYPES = {
     "audio_common_msgs/msg/AudioInfo": (
         "uint8 channels\nuint32 sample_rate\nstring sample_format\nuint32 bitrate\nstring coding_format"
     ),
+    # As mgonzs13/audio_common does. Its two inner types have the names of two above, so here they get others.
+    "audio_common_msgs/msg/Samples": "\n".join(
+        f"{kind}[] {kind}_data" for kind in ("float32", "int32", "int16", "int8", "uint8")
+    ),
+    "audio_common_msgs/msg/Format": "int32 format\nint32 channels\nint32 rate\nint32 chunk",
+    "audio_common_msgs/msg/Audio": "audio_common_msgs/Samples audio_data\naudio_common_msgs/Format info",
+    "audio_common_msgs/msg/AudioStamped": "std_msgs/Header header\naudio_common_msgs/Audio audio",
 }
 
 

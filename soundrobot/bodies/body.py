@@ -53,14 +53,15 @@ class Body(Settings):
 
     # It drives about, and its driver keeps the last velocity. So it needs a watchdog, and on a real robot a wake word.
     is_mobile: ClassVar[bool] = False
+    has_motors: ClassVar[bool] = True
     only_simulated: ClassVar[bool] = False
     targets: ClassVar[tuple[str, ...]] = ()  # What `go_to` can name, before anything is taught
 
     kind: str
     model: str = "turtlebot"
     vocabulary: str = "default"
-    array: str
-    array_height_m: PositiveFloat
+    array: str | None = None
+    array_height_m: PositiveFloat = 1.0
     talker_elevation_deg: float = Field(default=0.0, ge=0, le=70)
     commands: tuple[str, ...] | None = None  # By default, those of every skill that suits it
     max_turn_rad_s: float = Field(default=0.0, ge=0)

@@ -8,6 +8,7 @@ from soundrobot.checkup.findings import Finding
 from soundrobot.checkup.survey import Stream, Survey
 from soundrobot.graph import topics
 from soundrobot.graph.layout import deciding_nodes
+from soundrobot.graph.narrator import NO_ARRAY
 from soundrobot.graph.topics import Topic
 from soundrobot.graph.wiring import wiring
 from soundrobot.runtime.settings import StackSettings
@@ -37,7 +38,7 @@ def check_drivers(survey: Survey, settings: StackSettings, needs_audio: bool) ->
     wired = wiring(settings)
     body = wired.body
     state = wired.state
-    for topic in (state, *[topics.AUDIO] * needs_audio):
+    for topic in [state] * body.has_motors + [topics.AUDIO] * needs_audio:
         yield _stream(topic, survey.streams[topic.name])
     if body.lidar:
         yield from _lidar(survey)
@@ -45,7 +46,7 @@ def check_drivers(survey: Survey, settings: StackSettings, needs_audio: bool) ->
         yield from _camera(survey, body.camera)
     if body.is_mobile:
         yield from _wheels(survey, wired.output.name, settings.motors.low_battery_v)
-    elif not survey.output_readers:
+    elif body.has_motors and not survey.output_readers:
         yield Finding("fault", wired.output.name, "nothing subscribes to it", _CONTROLLER)
     yield from _clocks(survey.streams[state.name], survey.streams[topics.AUDIO.name])
     yield from _nodes(survey, settings)
@@ -57,8 +58,6 @@ def _stream(topic: Topic, stream: Stream) -> Finding:
         return Finding("fault", topic.name, "nothing publishes it", f"{start} {_ELSEWHERE}")
     if topic.type not in stream.types:
         return Finding("fault", topic.name, f"it is a {stream.types[0]}", f"Publish a {topic.type} under this name.")
-    if topic == topics.AUDIO and not stream.reliable:  # The nodes take the drivers' topics with either.
-        return Finding("fault", topic.name, "it is offered only as best effort", "Make its publisher reliable.")
     if stream.problem:
         return Finding("fault", topic.name, "its messages are refused", stream.problem)
     if stream.rate_hz < least_hz:
@@ -145,6 +144,8 @@ def _nodes(survey: Survey, settings: StackSettings) -> Iterator[Finding]:
             )
         elif survey.nodes.count(name) > 1:
             yield Finding("fault", name, "it runs twice", "End the other `soundrobot robot`.")
+        elif message == NO_ARRAY:
+            yield Finding("note", name, message, "Give --array for bearings.")
         elif message != "ok":
             yield Finding("fault", name, message, "See Troubleshooting in docs/deployment.md.")
         else:

@@ -12,7 +12,7 @@ from soundrobot.audio.framing import CHUNK_S, faults_in
 from soundrobot.audio.levels import Meter
 from soundrobot.checkup.findings import Finding
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.runtime.equipment import mounted_array
+from soundrobot.runtime.equipment import array_if_any
 from soundrobot.runtime.settings import StackSettings
 
 LISTEN_S = 3.0
@@ -24,7 +24,7 @@ _GAIN = "in `alsamixer` (F6 for the card, F4 for capture)"
 
 
 def from_card(settings: StackSettings) -> Iterator[Finding]:
-    array = mounted_array(settings)
+    array = array_if_any(settings)
     try:
         card = SoundCard(settings.device, array)
         blocks = [each.samples for each in itertools.islice(card.blocks_from_zero(), round(LISTEN_S / CHUNK_S))]

@@ -32,7 +32,9 @@ Sounds = Annotated[
 ]
 Seed = Annotated[int, Option(metavar="N", min=0, max=2**31, help="Seeds every random choice.")]
 Record = Annotated[Path | None, Option(metavar="BAG", help="Record every topic to this new bag.")]
-Robot = Annotated[str | None, Option(metavar="NAME", help="The robot: turtlebot, head, kuka or a YAML file.")]
+Robot = Annotated[
+    str | None, Option(metavar="NAME", help="The robot: turtlebot, rover, head, kuka, ears or a YAML file.")
+]
 Part = Annotated[
     Literal["all", "robot", "laptop"], Option(help="What this machine runs: all the nodes, or one half of them.")
 ]
@@ -45,6 +47,7 @@ ConsolePort = Annotated[int | None, Option(metavar="N", help="The console's port
 DescribeGraph = Annotated[
     str | None, Option(hidden=True, help="Print the graph for this namespace, and start nothing.")
 ]
+Parameters = Annotated[str, Option(hidden=True, help="A launch file's ROS parameters, in JSON.")]
 Renamed = Annotated[
     list[str] | None, Option(metavar="OURS=THEIRS", help="Read this topic of the bag as ours, such as audio/raw=/mic.")
 ]

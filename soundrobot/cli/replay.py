@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument
 
 from soundrobot.cli import options
-from soundrobot.cli.graphs import run_or_describe
+from soundrobot.cli.graphs import over_parameters, run_or_describe
 
 
 def replay(
@@ -22,6 +22,7 @@ def replay(
     console_port: options.ConsolePort = None,
     config: options.Config = None,
     describe_graph: options.DescribeGraph = None,
+    parameters: options.Parameters = "{}",
 ) -> None:
     """Play a bag's inputs through the live nodes, away from any real robot."""
     from soundrobot.bags.playing import replay_settings
@@ -30,5 +31,6 @@ def replay(
 
     overrides: dict[str, object] = {"array": array, "vocabulary": vocabulary, "model": model, "record": record}
     overrides |= options.console_overrides(console, console_host, console_port)
-    settings = replay_settings(bag, config, overrides | options.bag_overrides(topic, audio_format))
+    overrides |= options.bag_overrides(topic, audio_format)
+    settings = replay_settings(bag, config, over_parameters(parameters, overrides))
     run_or_describe(replay_graph(settings, describe_graph or claim_namespace("replay")), bool(describe_graph))

@@ -3,7 +3,7 @@
 import sys
 
 from soundrobot.cli import options
-from soundrobot.cli.graphs import run_or_describe
+from soundrobot.cli.graphs import over_parameters, run_or_describe
 from soundrobot.core.errors import SoundrobotError
 
 
@@ -21,8 +21,9 @@ def robot(
     console_port: options.ConsolePort = None,
     config: options.Config = None,
     describe_graph: options.DescribeGraph = None,
+    parameters: options.Parameters = "{}",
 ) -> None:
-    """Run the ROS 2 graph beside a real TurtleBot3's drivers, or a real head's controller."""
+    """Run the ROS 2 graph beside a real robot's drivers. `--robot ears` only hears."""
     from concurrent.futures import ProcessPoolExecutor
 
     from soundrobot.graph.layout import robot_graph
@@ -33,7 +34,7 @@ def robot(
     if serving["console.enabled"] and part == "robot":
         raise SoundrobotError("The console runs with the hearing. Give `--console` to `--part laptop`.")
     chosen = {"robot": robot, "device": device, "array": array, "vocabulary": vocabulary, "model": model}
-    settings = resolve(config, {**chosen, "record": record, **serving})
+    settings = resolve(config, over_parameters(parameters, {**chosen, "record": record, **serving}))
     graph = robot_graph(settings, part, namespace)
     check_only_one(graph)
     # The checks load every model, and that memory should not be held for the whole run.

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from soundrobot.cli import options
-from soundrobot.cli.graphs import run_or_describe
+from soundrobot.cli.graphs import over_parameters, run_or_describe
 
 
 def sim(
@@ -41,6 +41,7 @@ def sim(
     config: options.Config = None,
     json_lines: options.Json = False,
     describe_graph: options.DescribeGraph = None,
+    parameters: options.Parameters = "{}",
 ) -> None:
     """Run the ROS 2 graph on a simulated robot.
 
@@ -70,7 +71,7 @@ def sim(
         "sim.json_lines": json_lines or None,
         **options.console_overrides(console, console_host, console_port),
     }
-    settings = resolve(config, overrides)
+    settings = resolve(config, over_parameters(parameters, overrides))
     if photographs := scene_photographs(settings):
         from soundrobot.teaching.scenes import with_objects
 

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sys
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from soundrobot.bodies.body import load_body
@@ -17,7 +17,8 @@ from soundrobot.graph.wiring import wiring
 from soundrobot.runtime.settings import MicrophoneSettings, StackSettings, as_parameters
 
 Part = Literal["all", "robot", "laptop"]
-_THINKING_NODES = ("policy", "behavior", "localizer", "interpreter")
+EARS = "ears"  # The process that holds `microphone` and the hearing nodes
+_HEARING_NODES = ("behavior", "localizer", "interpreter")
 _PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
 _ON_THIS_MACHINE = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": "", "ROS_DISCOVERY_SERVER": ""}
 _RECORDED_SOUND = {"microphone.silence_is_muted": False}
@@ -53,7 +54,9 @@ class Graph:
 
     def description(self) -> str:
         """For the launch adapter."""
-        return json.dumps({"commands": self.commands(), "environment": self.environment})
+        nodes = [asdict(node) | {"parameters": own(node.name, node.parameters)} for node in self.nodes]
+        whole = {"python": sys.executable, "namespace": self.namespace.strip("/"), "environment": self.environment}
+        return json.dumps(whole | {"nodes": nodes})
 
 
 def on_this_machine() -> dict[str, str]:
@@ -69,11 +72,16 @@ def _profile(name: str) -> str:
 
 
 def deciding_nodes(settings: StackSettings) -> tuple[str, ...]:
-    return (*_motor_nodes(settings), *_THINKING_NODES)
+    return (*_motor_nodes(settings), *_thinking_nodes(settings))
+
+
+def _thinking_nodes(settings: StackSettings) -> tuple[str, ...]:
+    return ("policy", *_HEARING_NODES) if load_body(settings.robot).has_motors else _HEARING_NODES
 
 
 def _motor_nodes(settings: StackSettings) -> tuple[str, ...]:
-    return (WATCHDOG, "motor_controller") if load_body(settings.robot).is_mobile else ("motor_controller",)
+    body = load_body(settings.robot)
+    return (WATCHDOG,) * body.is_mobile + ("motor_controller",) * body.has_motors
 
 
 def simulation_graph(settings: StackSettings, namespace: str) -> Graph:
@@ -81,9 +89,9 @@ def simulation_graph(settings: StackSettings, namespace: str) -> Graph:
     if settings.console.talk:
         return _isolated(settings, namespace, "sim_bridge")
     # The microphone supplies the dry voice, on the wall clock. The robot's own ears are simulated.
-    voice = MicrophoneSettings.model_validate(
-        {"files": settings.sim.say, "wait_for_cue": bool(settings.sim.say), "mono": True}
-    )
+    live = settings.microphone.model_dump(include={"topic", "format"})
+    said = {"files": settings.sim.say, "wait_for_cue": True} if settings.sim.say else live
+    voice = MicrophoneSettings.model_validate(said | {"mono": True})
     dry = as_parameters(settings.model_copy(update={"microphone": voice}))
     return _isolated(
         settings, namespace, "sim_bridge", NodeSpec("microphone", dry, {topics.AUDIO.name: topics.DRY_AUDIO.name})
@@ -108,11 +116,13 @@ def robot_graph(settings: StackSettings, part: Part = "all", namespace: str = ""
     """Beside real drivers. Whatever can stop the wheels stays on the robot."""
     on_robot = (*_motor_nodes(settings), "microphone")
     relay = ["camera_relay"] if topics.CAMERA in wiring(settings).sensors else []
-    thinking = (*_THINKING_NODES, *["console"] * settings.console.enabled)
-    names = {"all": (*on_robot, *thinking), "robot": (*on_robot, *relay), "laptop": thinking}[part]
-    shared = (
-        as_parameters(settings) | {"behavior.narrate": True} | (_RECORDED_SOUND if settings.microphone.files else {})
-    )
+    thinking = _thinking_nodes(settings)
+    together = (*on_robot, *thinking) if load_body(settings.robot).has_motors else (EARS,)
+    names = {"all": together, "robot": (*on_robot, *relay), "laptop": thinking}[part]
+    names += ("console",) * (settings.console.enabled and part != "robot")
+    shared = as_parameters(settings) | {"behavior.narrate": True}
+    if settings.microphone.files or not load_body(settings.robot).has_motors:
+        shared |= _RECORDED_SOUND
     nodes = tuple(NodeSpec(name, shared) for name in (*names, *(["recorder"] if settings.record else [])))
     return Graph(valid_namespace(namespace), nodes, real_environment(part))
 

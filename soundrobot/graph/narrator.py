@@ -9,6 +9,7 @@ from soundrobot.recognition.known_sounds import Vocabulary
 
 LISTENING = "The robot is listening."
 CONNECTED = "The drivers are connected."
+NO_ARRAY = "no array is given, so sounds have no bearing"
 _PAUSED = "Listening is paused."
 _DEAF = "The robot cannot hear, so it will not move. Run `soundrobot doctor`."
 

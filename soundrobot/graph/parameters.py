@@ -10,10 +10,12 @@ from pydantic.fields import FieldInfo
 from soundrobot.core.settings import Settings
 from soundrobot.runtime.settings import StackSettings
 
+ROS_PARAMETERS = ("use_sim_time", "start_type_description_service", "qos_overrides")
+STRANGERS = "These are no settings of soundrobot, and have no effect on it: {}."
 _BRAKING = ("timeouts.watchdog_s", "timeouts.goal_s")
 # Every node also has `robot`. One that is not listed, such as a tool's, has them all.
 OWN = {
-    "microphone": ("array", "device", "microphone.*", "trigger.start_db"),
+    "microphone": ("array*", "device", "microphone.*", "trigger.start_db"),
     "interpreter": (
         *("vocabulary", "model", "listening", "microphone.silence_is_muted"),
         *("trigger.*", "recognizer.*", "localizer.*"),
@@ -31,8 +33,8 @@ OWN = {
     "watchdog": _BRAKING,
     "camera_relay": (),
     "recorder": ("record",),
-    "player": ("array", "record", "bag.*"),
-    "sim_bridge": ("array", "vocabulary", "record", "sim.*", "console.talk"),
+    "player": ("array*", "record", "bag.*"),
+    "sim_bridge": ("array*", "vocabulary", "record", "sim.*", "console.talk"),
     "console": ("console.*", "vocabulary", "recognizer.*", "finder.model", "sim.json_lines"),
 }
 _CHANGEABLE = ("vocabulary", "listening", "trigger.*", "recognizer.*")

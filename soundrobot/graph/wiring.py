@@ -1,7 +1,7 @@
 """The topics on which a body is read and driven."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -19,7 +19,14 @@ class Wiring:
     state: Topic
     read_state: Callable[[Any], Odometry | None]
     sensors: tuple[Topic, ...]
-    output: Topic
+
+    @property
+    def output(self) -> Topic:
+        """The type of `cmd_vel` differs between ROS releases."""
+        port = self.body.output_port
+        return (
+            replace(topics.cmd_vel(), name=port.name) if self.body.is_mobile else Topic(port.name, port.type, depth=1)
+        )
 
 
 def wiring(settings: StackSettings) -> Wiring:
@@ -27,7 +34,7 @@ def wiring(settings: StackSettings) -> Wiring:
     state = Topic(body.state_port.name, body.state_port.type, in_order=True)
     cameras = (*topics.CAMERAS, topics.CAMERA_INFO) if body.camera else ()
     lidars = (topics.SCAN,) if body.lidar else ()
-    return Wiring(body, state, _reader(body.state_port), (*cameras, *lidars), _output(body.output_port))
+    return Wiring(body, state, _reader(body.state_port), (*cameras, *lidars))
 
 
 def _reader(port: Port) -> Callable[[Any], Odometry | None]:
@@ -37,8 +44,3 @@ def _reader(port: Port) -> Callable[[Any], Odometry | None]:
         topics.JOINT_STATES.type: partial(joint_states_from, joints=port.joints, yaw_joint=port.yaw_joint),
     }
     return readers[port.type]
-
-
-def _output(port: Port) -> Topic:
-    """The type of `cmd_vel` differs between ROS releases."""
-    return topics.cmd_vel() if port.name == topics.cmd_vel().name else Topic(port.name, port.type, depth=1)

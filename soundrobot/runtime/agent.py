@@ -18,7 +18,7 @@ from soundrobot.core.records import (
     Task,
     TaskResult,
 )
-from soundrobot.runtime.equipment import load_toolkit, mounted_array
+from soundrobot.runtime.equipment import array_if_any, load_toolkit
 from soundrobot.runtime.hearing import Hearing
 from soundrobot.runtime.settings import StackSettings
 from soundrobot.safety.state_machine import SafetyStateMachine
@@ -49,7 +49,7 @@ class Agent:
     ) -> None:
         body = load_body(settings.robot)
         self._microphone = settings.microphone
-        self._hearing = hearing or Hearing(settings, mounted_array(settings))
+        self._hearing = hearing or Hearing(settings, array_if_any(settings))
         self._behavior = Behavior(body, settings.behavior, settings.timeouts)
         self._runner = TaskRunner(body, load_toolkit(settings, policy, finders), settings.timeouts)
         self._behavior.set_listening(settings.listening)

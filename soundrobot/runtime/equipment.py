@@ -59,9 +59,17 @@ def load_policy(settings: StackSettings) -> Policy:
 
 
 def mounted_array(settings: StackSettings) -> MicrophoneArray:
+    if (array := array_if_any(settings)) is None:
+        raise SoundrobotError("This robot's file names no microphones. Give --array.")
+    return array
+
+
+def array_if_any(settings: StackSettings) -> MicrophoneArray | None:
     """The chosen array, or the robot's own. Unless its file says how far up talkers are, the robot's file does."""
     body = load_body(settings.robot)
-    array = load_array(settings.array or body.array)
+    if not (name := settings.array or body.array):
+        return None
+    array = load_array(name)
     if "talker_elevation_deg" in array.model_fields_set:
         return array
     return array.model_copy(update={"talker_elevation_deg": body.talker_elevation_deg})

@@ -1,7 +1,6 @@
 """Every setting of the stack, in one tree."""
 
 import cmath
-import functools
 import ipaddress
 import json
 import math
@@ -9,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, model_validator
 
 from soundrobot.audio.trigger import TriggerSettings
 from soundrobot.bodies.actuator import MotorSettings
@@ -27,6 +26,7 @@ from soundrobot.vision.finder import FinderSettings
 
 _THE_ROBOTS_OWN = {"model", "vocabulary"}  # Their defaults come from the robot's file.
 WALL_MARGIN_M = 0.2
+_KEYS_AS_JSON = BeforeValidator(lambda value: json.dumps(value) if isinstance(value, dict) else value)
 _Across = Annotated[float, Field(ge=2.5, le=10)]
 
 
@@ -78,6 +78,14 @@ class SimSettings(Settings):
 
 class MicrophoneSettings(Settings):
     files: tuple[UserPath, ...] = Field(default=(), description="Play these instead of a sound card")
+    topic: str | None = Field(
+        default=None,
+        pattern=r"^/?[A-Za-z][A-Za-z0-9_]*(/[A-Za-z][A-Za-z0-9_]*)*$",
+        description="Take audio from this topic, not from a sound card.",
+    )
+    format: str | None = Field(
+        default=None, description="RATE:CHANNELS:SAMPLE, such as `48000:2:s16le`, of a topic that does not say"
+    )
     mono: bool = Field(default=False, description="Record a voice, not the robot's array")
     wait_for_cue: bool = Field(default=False, description="Send each file when its number arrives on `audio/cue`")
     silence_is_muted: bool = Field(default=True, description="A live microphone always has some noise")
@@ -103,7 +111,9 @@ class ConsoleSettings(Settings):
 
 class StackSettings(Settings):
     robot: str = "turtlebot"
-    array: str | None = None
+    array: Annotated[str | None, _KEYS_AS_JSON] = Field(
+        default=None, description="A shipped array, a file, or a file's keys. By default, the robot's."
+    )
     vocabulary: str = "default"
     model: str = "turtlebot"
     listening: bool = Field(default=True, description="False pauses hearing, which ends the task and any wake.")
@@ -152,7 +162,12 @@ def _nested(flat: Mapping[str, Any]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for name, value in flat.items():
         *sections, key = name.split(".")
-        functools.reduce(lambda section, part: section.setdefault(part, {}), sections, values)[key] = value
+        section = values
+        for part in sections:
+            if not isinstance(section.get(part), dict):
+                section[part] = {}  # An array's keys replace its name.
+            section = section[part]
+        section[key] = value
     return values
 
 

@@ -41,7 +41,8 @@ def prepare(settings: StackSettings, voice: Callable[[str], Path]) -> StackSetti
     talk = settings.console.enabled and not (clips or settings.device)
     if not (clips or talk):
         try:
-            SoundCard(settings.device, None)
+            if not settings.microphone.topic:
+                SoundCard(settings.device, None)
         except SoundrobotError as error:
             raise SoundrobotError(
                 f"{error} To hear a sample word instead, add `--say house`; or `--console`, to talk from a browser."

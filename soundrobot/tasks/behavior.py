@@ -118,6 +118,15 @@ class Behavior:
         else:
             self._answer(rest.tasks, "failed", f"`{result.command}` came before it, and was not done")
 
+    def end_without_motors(self, task: Task) -> TaskResult:
+        """In place of the pilot, on a robot that only hears."""
+        if task.command.moves:
+            result = TaskResult(task.id, task.command, "failed", "this robot only hears")
+        else:
+            result = TaskResult(task.id, task.command, "done", task.reason)
+        self.on_result(result)
+        return result
+
     def messages(self, now_s: float) -> tuple[list[Task], list[TaskResult]]:
         """The tasks for the pilot, and the results of those that it will never see.
 

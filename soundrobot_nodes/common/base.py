@@ -26,12 +26,12 @@ from soundrobot.core.records import Odometry
 from soundrobot.graph import topics
 from soundrobot.graph.decoding import StampOrder
 from soundrobot.graph.json_records import to_json
-from soundrobot.graph.parameters import NodeSettings, own
-from soundrobot.graph.processes.lifetime import ALREADY_RUNNING, REPORTED_FAULT, is_orphan
+from soundrobot.graph.parameters import ROS_PARAMETERS, STRANGERS, NodeSettings, own
+from soundrobot.graph.processes.lifetime import ALREADY_RUNNING, REPORTED_FAULT, STOP_SIGNALS, is_orphan
 from soundrobot.graph.topics import Topic
 from soundrobot.graph.wiring import wiring
 from soundrobot.runtime.settings import StackSettings, as_parameters, dotted, resolve
-from soundrobot_nodes.common.parameters import ROS_PARAMETERS, declare_settings
+from soundrobot_nodes.common.parameters import declare_settings
 from soundrobot_nodes.common.polling import Polled, drain, waiting_messages
 
 _REPORT_EVERY_S = 0.5
@@ -54,13 +54,14 @@ class SoundrobotNode(Node):  # type: ignore[misc]
         self._started_s = time.monotonic()
         self._needed: list[Any] = []
         self._polled: list[Any] = []
+        self.chores: list[Callable[[], None]] = []  # Done at each report, which saves each a timer
         self._shared: Any = None
         self._dropped = 0
         self._warning = ""
         self._diagnostics = self.advertise(topics.DIAGNOSTICS)
         self.every_wall_s(_REPORT_EVERY_S, self._report)
         if strangers:
-            self.warn(f"These are no settings of soundrobot, and have no effect on it: {', '.join(strangers)}.")
+            self.warn(STRANGERS.format(", ".join(strangers)))
         self.add_on_set_parameters_callback(self._on_parameters)
 
     def share_settings(self, **contents: str) -> None:
@@ -179,6 +180,7 @@ class SoundrobotNode(Node):  # type: ignore[misc]
 
     def unlisten(self, subscription: Any) -> None:
         self._polled = [each for each in self._polled if each is not subscription]
+        self._needed = [each for each in self._needed if each is not subscription]
         self.destroy_subscription(subscription)
 
     def _drop(self, reason: str, count: int = 1) -> None:
@@ -217,6 +219,8 @@ class SoundrobotNode(Node):  # type: ignore[misc]
 
     def _report(self) -> None:
         self._check_for_a_twin()
+        for chore in list(self.chores):
+            chore()
         fault, figures = self.status()
         text = "; ".join(filter(None, [fault, self._warning]))
         level = DiagnosticStatus.WARN if text else DiagnosticStatus.OK
@@ -262,27 +266,30 @@ def optional_import(module: str) -> Any:
         return None
 
 
-def run(node_class: Callable[[], SoundrobotNode], ignoring: tuple[int, ...] = ()) -> int:
+def run(make: Callable[[], SoundrobotNode | list[SoundrobotNode]], ignoring: tuple[int, ...] = ()) -> int:
     signals: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in STOP_SIGNALS:
         signal.signal(number, lambda number, _: signals.append(number))
     for ignored in ignoring:
         signal.signal(ignored, signal.SIG_IGN)
     # rclpy's own handler would shut the context down before a last zero velocity could be sent.
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
-        node = node_class()
+        nodes = made if isinstance(made := make(), list) else [made]
         executor = SingleThreadedExecutor()
-        executor.add_node(node)
+        for node in nodes:
+            executor.add_node(node)
         try:
-            while not (signals or node.finished or is_orphan()):
+            while not (signals or any(node.finished for node in nodes) or is_orphan()):
                 executor.spin_once()  # The diagnostics' timer bounds this wait.
-            while node.lingers():
+            while any(node.lingers() for node in nodes):
                 executor.spin_once(timeout_sec=0.05)
         finally:
-            node.close()
+            for node in nodes:
+                node.close()
             executor.shutdown()
-            node.destroy_node()
+            for node in nodes:
+                node.destroy_node()
     except SoundrobotError as error:
         print(f"soundrobot: {error}", file=sys.stderr)
         return REPORTED_FAULT

@@ -5,11 +5,9 @@ from typing import Any
 
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 
-from soundrobot.graph.parameters import Parameter, can_change, is_ours, own, owns, parameters
+from soundrobot.graph.parameters import ROS_PARAMETERS, Parameter, can_change, is_ours, own, owns, parameters
 from soundrobot.runtime.migration import migrated
 from soundrobot.runtime.settings import StackSettings, dotted, on_a_robot, resolve
-
-ROS_PARAMETERS = ("use_sim_time", "start_type_description_service", "qos_overrides")
 
 
 def declare_settings(node: Any, role: str) -> tuple[StackSettings, list[str]]:

@@ -6,11 +6,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from rclpy.qos import ReliabilityPolicy
-
 from soundrobot.graph import topics
 from soundrobot.graph.topics import Topic
 from soundrobot_nodes.common.base import SoundrobotNode, optional_import
+from soundrobot_nodes.drivers.offers import as_offered
 
 # camera_ros offers compressed images even in the encodings that it cannot compress.
 _TRY_FOR_S = 0.8
@@ -76,13 +75,6 @@ class CameraFeed:
         if self._subscription:
             self._node.unlisten(self._subscription)
         self._subscription = None
-
-
-def as_offered(node: SoundrobotNode, topic: Topic) -> Topic | None:
-    """None without a publisher. A reliable subscription would get nothing from one that offers only best effort."""
-    offers = node.get_publishers_info_by_topic(node.resolve_topic_name(topic.name))
-    reliable = all(each.qos_profile.reliability == ReliabilityPolicy.RELIABLE for each in offers)
-    return replace(topic, reliable=topic.reliable and reliable) if offers else None
 
 
 def cv_bridge() -> Any:

@@ -15,8 +15,9 @@ from soundrobot.tasks.task_runner import TaskRunner
 from soundrobot.vision.detections import DetectorFinder
 from soundrobot.vision.lens import Lens
 from soundrobot_nodes.common.base import SoundrobotNode
-from soundrobot_nodes.drivers.camera_feed import CameraFeed, as_offered, cv_bridge
+from soundrobot_nodes.drivers.camera_feed import CameraFeed, cv_bridge
 from soundrobot_nodes.drivers.detection_input import DetectionInput
+from soundrobot_nodes.drivers.offers import as_offered
 
 
 class CameraInput:

@@ -6,7 +6,7 @@ from soundrobot.graph import topics
 from soundrobot.vision.detections import DetectorFinder
 from soundrobot.vision.lens import Lens
 from soundrobot_nodes.common.base import SoundrobotNode, optional_import
-from soundrobot_nodes.drivers.camera_feed import as_offered
+from soundrobot_nodes.drivers.offers import as_offered
 
 
 class DetectionInput:

@@ -2,6 +2,7 @@ import json
 import math
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -267,3 +268,26 @@ def test_a_bad_label_file_names_the_cause(tmp_path, text, cause):
     (tmp_path / "labels").write_text(text)
     with pytest.raises(SoundrobotError, match=cause):
         read_labels(tmp_path / "labels")
+
+
+@pytest.mark.parametrize(
+    ("number", "field", "scale", "offset"), [(1, "float32", 1, 0), (8, "int16", 32767, 0), (32, "uint8", 127, 128)]
+)
+def test_the_other_audio_common_package_says_its_own_format(tmp_path, number, field, scale, offset):
+    types = get_typestore(Stores.ROS2_JAZZY)
+    for path in sorted((Path(__file__).parents[1] / "interfaces" / "audio_common_msgs" / "msg").iterdir()):
+        types.register(get_types_from_msg(path.read_text(), f"audio_common_msgs/msg/{path.stem}"))
+    stamped, audio, data, info = (
+        types.types[f"audio_common_msgs/msg/Audio{name}"] for name in ("Stamped", "", "Data", "Info")
+    )
+    header = types.types["std_msgs/msg/Header"](types.types["builtin_interfaces/msg/Time"](0, 0), "")
+    samples = with_noise(spoken(2, "cone", 2)).repeat(2)
+    samples = (samples / np.abs(samples).max() * scale + offset).astype(field)
+    empty = {f"{kind}_data": np.zeros(0, kind) for kind in ("float32", "int32", "int16", "int8", "uint8")}
+    with Writer(tmp_path / "bag", version=8) as writer:
+        connection = writer.add_connection("/audio", stamped.__msgtype__, typestore=types)
+        for first in range(0, len(samples), 512):
+            content = data(**empty | {f"{field}_data": samples[first : first + 512]})
+            message = stamped(header, audio(content, info(number, 1, 32_000, 512)))
+            writer.write(connection, 10**18 + first * 31_250, types.serialize_cdr(message, connection.msgtype))
+    assert heard(evaluate(tmp_path / "bag")) == ["cone"]

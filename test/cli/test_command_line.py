@@ -11,7 +11,7 @@ import soxr
 from scenes import RATE, command_line, from_direction, soundrobot, spoken, with_noise
 
 from soundrobot.audio.arrays import load_array
-from soundrobot.graph.processes.launch_flags import flags
+from soundrobot.graph.processes.launch_flags import flags, parameters_in
 
 
 def scene(azimuth_deg=40):
@@ -137,7 +137,24 @@ def test_launch_arguments_start_the_graph_that_the_options_would():
         "sim", "--say", "house", "--say", "dog", "--from-deg", -40, "--headless", "--describe-graph=sim"
     ).stdout
     assert launched == typed
-    assert "sim.from_deg:=-40.0" in json.loads(launched)["commands"]["sim_bridge"]
+    assert json.loads(launched)["nodes"][-1]["parameters"]["sim.from_deg"] == -40
+
+
+def test_a_parameter_file_gives_only_its_blocks_for_our_nodes_in_our_namespace():
+    document = {
+        "/left/interpreter": {"ros__parameters": {"recognizer": {"accept_score": 0.7}}},
+        "right": {"interpreter": {"ros__parameters": {"vocabulary": "things"}}},
+        "/**": {"ros__parameters": {"recognizer.accept_score": 0.6, "robot": "ears", "robot_radius": 0.2}},
+        "/**/microphone": {"ros__parameters": {"microphone.topic": "mic", "array.microphones_m": [0, 0.1, 0, 0, 0, 0]}},
+        "/*/amcl": {"ros__parameters": {"model": "differential"}},
+    }
+    parameters = json.dumps(parameters_in(document, "left", "params.yaml"))
+    ran = soundrobot("robot", "--namespace=left", "--describe-graph=/", f"--parameters={parameters}")
+    (ears,) = json.loads(ran.stdout)["nodes"]
+    given = {"recognizer.accept_score": 0.7, "vocabulary": "default", "model": "turtlebot", "microphone.topic": "mic"}
+    assert ears["parameters"].items() >= given.items()
+    assert load_array(ears["parameters"]["array"]).microphones_m == ((0, 0.1, 0), (0, 0, 0))
+    assert "robot_radius" in ran.stderr
 
 
 def test_a_replays_bag_is_a_launch_argument():

@@ -1,6 +1,5 @@
 """Each thing that a command writes appears whole or not at all, and an older one stays."""
 
-
 import av
 import numpy as np
 import pytest

@@ -26,10 +26,10 @@ from soundrobot.core.poses import Pose
 from soundrobot.core.records import STILL, AudioBlock, Odometry, Sound, Velocity
 from soundrobot.graph import topics
 from soundrobot.graph.layout import NodeSpec
+from soundrobot.graph.parameters import ROS_PARAMETERS
 from soundrobot.runtime.settings import StackSettings
 from soundrobot_nodes.common import messages
 from soundrobot_nodes.common.base import message_class, qos
-from soundrobot_nodes.common.parameters import ROS_PARAMETERS
 
 FAR = "drive 3"
 

@@ -11,11 +11,11 @@ from soundrobot.audio.files import file_blocks
 from soundrobot.audio.responses import ArrayResponse
 from soundrobot.bodies.body import load_body
 from soundrobot.core.errors import SoundrobotError
-from soundrobot.graph.layout import Graph, Part
+from soundrobot.graph.layout import EARS, Graph, Part
 from soundrobot.graph.processes.lifetime import ALREADY_RUNNING
 from soundrobot.graph.processes.namespaces import claim
 from soundrobot.recognition.recognizer import Recognizer
-from soundrobot.runtime.equipment import load_toolkit, mounted_array
+from soundrobot.runtime.equipment import array_if_any, load_toolkit
 from soundrobot.runtime.hearing import load_recognizer
 from soundrobot.runtime.settings import StackSettings
 
@@ -25,7 +25,8 @@ def check_stack(settings: StackSettings) -> Recognizer:
     _check_any_part(settings)
     for module in ("aiohttp", "segno") if settings.console.enabled else ():
         require(module, "Install the `console` extra")
-    load_toolkit(settings)
+    if load_body(settings.robot).has_motors:
+        load_toolkit(settings)
     return load_recognizer(settings)
 
 
@@ -39,22 +40,26 @@ def check_real_robot(settings: StackSettings, part: Part) -> None:
     if part == "laptop":
         return
     for path in settings.microphone.files:
-        next(file_blocks(path, mounted_array(settings)))
-    if not settings.microphone.files:
-        SoundCard(settings.device, mounted_array(settings))
+        next(file_blocks(path, array_if_any(settings)))
+    if settings.microphone.files and settings.microphone.topic:
+        raise SoundrobotError("Give `microphone.files` or `microphone.topic`, not both.")
+    if not (settings.microphone.files or settings.microphone.topic):
+        SoundCard(settings.device, array_if_any(settings))
 
 
 def check_only_one(graph: Graph) -> None:
     """Claims the robot for this process. A stack on another machine is found by the nodes."""
     domain = os.environ.get("ROS_DOMAIN_ID") or "0"
     for node in graph.nodes:
-        if node.name in ("motor_controller", "behavior") and not claim(f"{domain}/{graph.namespace}/{node.name}"):
-            raise SoundrobotError(ALREADY_RUNNING.format(node=node.name, namespace=f"/{graph.namespace}"))
+        name = "behavior" if node.name == EARS else node.name
+        if name in ("motor_controller", "behavior") and not claim(f"{domain}/{graph.namespace}/{name}"):
+            raise SoundrobotError(ALREADY_RUNNING.format(node=name, namespace=f"/{graph.namespace}"))
 
 
 def _check_any_part(settings: StackSettings) -> None:
     require_ros()
-    ArrayResponse(mounted_array(settings), np.ones(1))
+    if array := array_if_any(settings):
+        ArrayResponse(array, np.ones(1))
     if settings.record:
         check_new(settings.record)
 

@@ -2,8 +2,11 @@
 
 import contextlib
 import os
+import signal
 from pathlib import Path
 
+# Ctrl-Z too: the shell would say "Stopped", while the nodes drove on.
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGTSTP)
 PARENT_VARIABLE = "SOUNDROBOT_PARENT"
 WATCHDOG = "watchdog"  # The node that ends last
 REPORTED_FAULT = 2  # The exit status of a process that has already told the user what is wrong

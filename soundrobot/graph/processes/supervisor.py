@@ -7,10 +7,8 @@ import time
 
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.graph.layout import Graph
-from soundrobot.graph.processes.lifetime import PARENT_VARIABLE, REPORTED_FAULT, WATCHDOG
+from soundrobot.graph.processes.lifetime import PARENT_VARIABLE, REPORTED_FAULT, STOP_SIGNALS, WATCHDOG
 
-# Ctrl-Z too: the shell would say "Stopped", while the nodes drove on.
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGTSTP)
 _GRACE_S = 8.0
 _STOPPED_WELL = (128 + signal.SIGTERM, -signal.SIGTERM)
 
@@ -18,7 +16,7 @@ _STOPPED_WELL = (128 + signal.SIGTERM, -signal.SIGTERM)
 def supervise(graph: Graph) -> int:
     """Returns an exit status once a node has ended, or a signal has come, and every node has stopped."""
     signals: list[int] = []
-    handlers = {number: signal.signal(number, lambda number, _: signals.append(number)) for number in _STOP_SIGNALS}
+    handlers = {number: signal.signal(number, lambda number, _: signals.append(number)) for number in STOP_SIGNALS}
     environment = {**os.environ, **graph.environment, PARENT_VARIABLE: str(os.getpid())}
     processes: dict[str, subprocess.Popen[bytes]] = {}
     try:
