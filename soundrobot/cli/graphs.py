@@ -4,17 +4,15 @@ import json
 import sys
 from typing import TYPE_CHECKING, Any
 
-from typer import Exit
-
 if TYPE_CHECKING:
     from soundrobot.graph.layout import Graph
 
 
 def run_or_describe(graph: "Graph", describe: bool) -> None:
-    from soundrobot.graph.processes.supervisor import supervise
+    from soundrobot.graph.processes.supervisor import become_supervisor
 
     if not describe:
-        raise Exit(supervise(graph))
+        become_supervisor(graph.commands(), graph.environment, graph.lead)
     print(graph.description())
 
 

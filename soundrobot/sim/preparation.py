@@ -38,11 +38,10 @@ def prepare(settings: StackSettings, voice: Callable[[str], Path]) -> StackSetti
         from soundrobot.sim.noises import recording  # Slow to import.
 
         recording(other.file)
-    talk = settings.console.enabled and not (clips or settings.device)
-    if not (clips or talk):
+    talk = settings.console.enabled and not (clips or settings.device or settings.microphone.topic)
+    if not (clips or talk or settings.microphone.topic):
         try:
-            if not settings.microphone.topic:
-                SoundCard(settings.device, None)
+            SoundCard(settings.device, None)
         except SoundrobotError as error:
             raise SoundrobotError(
                 f"{error} To hear a sample word instead, add `--say house`; or `--console`, to talk from a browser."

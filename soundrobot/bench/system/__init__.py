@@ -1,3 +1,3 @@
 """The whole stack, as processes."""
 
-BENCHMARKS = ("graph", "reaction", "bags", "speed", "footprint", "faults", "soak", "console")
+BENCHMARKS = ("graph", "reaction", "bags", "speed", "footprint", "ears", "faults", "soak", "console")

@@ -27,5 +27,6 @@ def claim(name: str) -> bool:
         if error.errno != errno.EADDRINUSE:
             raise
         return False
+    holder.set_inheritable(True)  # The supervisor replaces this program, and keeps the claim.
     _held.append(holder)
     return True
