@@ -32,6 +32,9 @@ def test_listen_prints_the_same_event_from_any_format(tmp_path, name, rate_hz, s
         "command",
         "score",
         "azimuth_deg",
+        "text",
+        "slots",
+        "source",
         "azimuth_confidence",
         "mirror_azimuth_deg",
     ]
