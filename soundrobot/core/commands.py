@@ -23,7 +23,17 @@ _LONGEST_TEXT = 1000
 _OWN_TOPICS = (
     *("audio", "sound", "command", "task", "motion", "cmd_vel", "safety", "emergency_stop", "run_info", "diagnostics"),
     *("odom", "scan", "camera", "joint_states", "sensor_state", "battery_state", "tip", "navigate_to_pose"),
-    *("clock", "ground_truth", "robot_description", "tf", "settings", "rosout", "parameter_events"),
+    *(
+        "clock",
+        "ground_truth",
+        "robot_description",
+        "tf",
+        "tf_static",
+        "vision",
+        "detections",
+        "rosout",
+        "parameter_events",
+    ),
 )
 
 

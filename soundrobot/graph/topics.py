@@ -82,7 +82,7 @@ FLOOR_PLAN = Topic("ground_truth/room", TEXT, depth=1, latched=True)
 MOVE = Topic("ground_truth/move", TEXT)
 ROBOT_DESCRIPTION = Topic("robot_description", TEXT, depth=1, latched=True)
 TRANSFORMS = Topic("tf", "tf2_msgs/msg/TFMessage")
-SETTINGS = Topic("settings", TEXT, depth=1, latched=True, lossless=True)
+SETTINGS = Topic("run_info/nodes", TEXT, depth=1, latched=True, lossless=True)
 RUN_INFO = Topic("run_info", TEXT, depth=1, latched=True)
 DIAGNOSTICS = Topic("diagnostics", "diagnostic_msgs/msg/DiagnosticArray")
 
