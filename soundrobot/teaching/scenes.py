@@ -7,10 +7,12 @@ from typing import Any
 from soundrobot.core import paths
 from soundrobot.core.outputs import write_whole
 from soundrobot.core.types import Array
-from soundrobot.recognition.known_sounds import OBJECT_LIST, plain
+from soundrobot.recognition.known_sounds import OBJECT_LIST, parse_vocabulary, plain
+from soundrobot.recognition.recognizer import Models
 from soundrobot.recognition.taught import Taught, fingerprint
 from soundrobot.recognition.vocabulary import read_vocabulary
 from soundrobot.runtime.settings import StackSettings
+from soundrobot.teaching.teacher import spellings_of
 from soundrobot.vision.finder_model import load_finder_model
 from soundrobot.vision.objects.learning import store, study
 from soundrobot.vision.objects.stored import StoredObject, StoredPhoto
@@ -34,7 +36,10 @@ def with_objects(settings: StackSettings, pictures: Mapping[str, Sequence[Array]
         written["sounds"] = {**(written.get("sounds") or {}), "go_to_object": _SENTENCES}
     written["objects"] = {**listed, **{name: {"photos": [name]} for name in new}}
     objects = {name: _learnt(each, settings.finder.model) for name, each in new.items()}
-    return taught.model_copy(update={"vocabulary": written, "objects": taught.objects | objects})
+    spellings = spellings_of(parse_vocabulary(written, source), Models(settings.recognizer).encoder) | taught.spellings
+    return taught.model_copy(
+        update={"vocabulary": written, "objects": taught.objects | objects, "spellings": spellings}
+    )
 
 
 def _learnt(pictures: Sequence[Array], model_name: str) -> StoredObject:

@@ -87,7 +87,7 @@ def learn_vocabulary(
     models = Models(settings)
     taught = Taught(
         vocabulary=values,
-        spellings=_spellings(vocabulary, models.encoder),
+        spellings=spellings_of(vocabulary, models.encoder),
         recorded={
             sound.label: _recorded(sound, source, kept.get(sound.label), models)
             for sound in progress(with_recordings, "Learning")
@@ -101,7 +101,7 @@ def _names(vocabulary: Vocabulary | None) -> set[str]:
     return {*(plain(sound.label) for sound in vocabulary), *vocabulary.objects} if vocabulary else set()
 
 
-def _spellings(vocabulary: Vocabulary, encoder: Encoder) -> dict[str, str]:
+def spellings_of(vocabulary: Vocabulary, encoder: Encoder) -> dict[str, str]:
     words = Grammar(vocabulary).typed_words
     return {word: phonemes for word in sorted(words - encoder.lexicon.keys()) if (phonemes := spell(word))}
 

@@ -40,7 +40,7 @@ def measure(run: Run) -> Iterator[Figure]:
     false_arrivals = []
     contacts = []
     for first, scan in enumerate(progress(scans[:count], "Driving")):
-        target = _at_height(scan, max(_LOWEST_M, scan.size_m[2]))
+        target = replace(_at_height(scan, max(_LOWEST_M, scan.size_m[2])), name="target")
         others = [_at_height(other, _OTHERS_M) for other in scans if other is not scan]
         with Studio() as studio:
             photos = list(studio.photographs(target, _PHOTOGRAPHS, run.rng(count + first)))

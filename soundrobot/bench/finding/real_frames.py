@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from soundrobot.bench.finding.keypoints import Keypoints
@@ -44,6 +45,7 @@ class _Frame:
 
 
 def measure(run: Run) -> Iterator[Figure]:
+    cv2.setNumThreads(1)
     model = load_finder_model(run.settings.finder.model)
     listed = {kind: floor_frames(run.data, kind) for kind in (*TOYS, CUBES)}
     cubes = _read(run.some(listed[CUBES], run.count))
