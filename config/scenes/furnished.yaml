@@ -8,4 +8,4 @@ furniture:
 objects:
   duck:  {mesh: "pybullet:duck.obj", up: y, height_m: 0.18}
   teddy: {mesh: "pybullet:teddy2_VHACD_CHs.obj", up: y, height_m: 0.22, colour: [0.62, 0.4, 0.2]}
-  mug:   {mesh: "pybullet:objects/mug.obj", height_m: 0.15, colour: [0.85, 0.15, 0.15]}
+  bunny: {mesh: "pybullet:bunny.obj", up: y, height_m: 0.2, colour: [0.95, 0.6, 0.75]}

@@ -103,6 +103,20 @@ def test_it_stops_short_of_a_target_that_is_under_the_lidar_or_fills_the_view(ro
     assert is_at(world, "bag")
 
 
+def test_boxes_round_only_the_top_of_a_near_low_target_do_not_lead_the_robot_into_it(room):
+    world = room(Thing("bag", Pose(1.0, 0.3), (0.15, 0.15, 0.1)))
+
+    class Cropping(Oracle):
+        def find(self, rgb, names):
+            near = world.placement("bag").distance_m < 0.38
+            return [
+                replace(each, box=each.box._replace(bottom=0.6)) if near else each for each in super().find(rgb, names)
+            ]
+
+    assert drive(world, toolkit_with(Cropping(world, bag=lambda _: True))).outcome == "done"
+    assert is_at(world, "bag")
+
+
 def test_a_thing_that_shows_in_only_two_pictures_is_not_driven_to(room):
     world = room(Thing("shadow", Pose(1.2, 0.2)))
     answers = iter([True, True])

@@ -1,6 +1,7 @@
 """One thing that may be the target: where it is, and how far it is believed."""
 
 import cmath
+import math
 from collections.abc import Sequence
 from enum import Enum, auto
 
@@ -13,9 +14,12 @@ from soundrobot.skills.learnt.ranging import Glimpse
 _TO_CONFIRM = 3  # Pictures that show it
 _TO_DOUBT = 4  # Pictures that do not, before it is confirmed
 _CLOSE_M = 0.75
+_NEVER_FARTHER_M = 0.42
+_JITTER_M = 0.06
 # From close up, how many more pictures must show it than not, or the other way round
 _TO_VERIFY = 4
 _TO_REFUTE = 7
+_TO_LOSE = 40  # Pictures in a row with nothing at its place
 _SAME_BEARING_RAD = 0.25  # A picture may be 0.2 s old, while the robot turns at 1 rad/s.
 _IN_VIEW_RAD = 0.5
 _WORTH_FOLLOWING = 0.1
@@ -26,6 +30,7 @@ class Belief(Enum):
     CONFIRMED = auto()
     VERIFIED = auto()  # From close up
     DOUBTED = auto()
+    LOST = auto()
     REFUTED = auto()
 
 
@@ -38,6 +43,7 @@ class Lead:
         self._radius_m = glimpse.radius_m
         self._shown = 1
         self._missed = 0
+        self._unseen = 0
         self._was_large = False
         self._close_tally = 0
 
@@ -56,18 +62,27 @@ class Lead:
         bearing_rad, distance_m = self.seen_from(camera)
         near = [each for each in glimpses if abs(wrap(each.bearing_rad - bearing_rad)) < _SAME_BEARING_RAD]
         best = max(near, key=lambda each: (each.sure, each.sighting.score), default=None)
-        if best and (best.sure or (best.sighting.score > _WORTH_FOLLOWING and self.explains(best, camera))):
+        # A box that the picture's side has cut would draw the place toward the middle.
+        followed = best and (best.sure or (best.sighting.score > _WORTH_FOLLOWING and self.explains(best, camera)))
+        if best and followed and not (self.belief == Belief.VERIFIED and best.is_cut_at_one_side):
             self._move(best, camera)
         close = self.belief == Belief.CONFIRMED and (distance_m < _CLOSE_M or self._was_large)
         shown = bool(best and best.sure and (best.sighting.beyond_doubt or not close))
         if shown or abs(bearing_rad) < _IN_VIEW_RAD or self.belief == Belief.GLIMPSED:
             self._weigh(shown, close)
+        self._unseen = 0 if followed else self._unseen + 1
+        if self._unseen >= _TO_LOSE:
+            self.belief = Belief.LOST
 
     def _move(self, glimpse: Glimpse, camera: Pose) -> None:
         bearing_rad, distance_m = self.seen_from(camera)
+        # From here its foot leaves the picture, and a box round a part of it would put it too far off.
+        if distance_m < _NEVER_FARTHER_M and glimpse.distance_m > distance_m + _JITTER_M:
+            return
+        farthest_m = distance_m if distance_m < _NEVER_FARTHER_M else math.inf
         bearing_rad += 0.8 * wrap(glimpse.bearing_rad - bearing_rad)
         # Errors are even in the inverse of the distance, and this mean leans to the nearer, safer one.
-        distance_m = 2 / (1 / max(distance_m, 0.05) + 1 / max(glimpse.distance_m, 0.05))
+        distance_m = min(farthest_m, 2 / (1 / max(distance_m, 0.05) + 1 / max(glimpse.distance_m, 0.05)))
         self._radius_m = glimpse.radius_m
         self.place = camera.to_world(np.array(cmath.rect(distance_m + self._radius_m, bearing_rad)))
         self._was_large |= glimpse.sure and glimpse.fills_the_view

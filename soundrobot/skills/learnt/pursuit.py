@@ -20,7 +20,8 @@ from soundrobot.vision.finder import Sightings
 _DOUBT_S = 3.0  # For which a thing that could not be confirmed is passed over
 _TRAVEL_S = 14.0
 _AT_WAYPOINT_M = 0.2
-_NEAR_ENOUGH_M = 0.045
+_ARRIVED_M = (0.18, 0.33)
+_NEAREST_M = 0.24
 _FACING_RAD = 0.12
 _SLOW_M_S = 0.05
 _MOVED_M = 0.04
@@ -49,10 +50,19 @@ class FinderPursuit:
         self._look_round_from(start.pose)
 
     def velocity(self, pose: Pose) -> Velocity:
-        return self._controller.velocity(pose) if self._backing_until_s is None else _BACKING
+        if self._backing_until_s is not None:
+            return _BACKING
+        wanted = self._controller.velocity(pose)
+        # The obstacle stop cannot see a low target.
+        if self._lead and self._lead.seen_from(self._camera(pose))[1] < _NEAREST_M:
+            return Velocity(min(0.0, wanted.forward_m_s), wanted.turn_rad_s)
+        return wanted
+
+    def _camera(self, pose: Pose) -> Pose:
+        return pose.then(Pose(self._body.camera.forward_m))
 
     def step(self, senses: Senses) -> Ending | None:
-        camera = senses.pose.then(Pose(self._body.camera.forward_m))
+        camera = self._camera(senses.pose)
         obstacles = self._obstacles(senses)
         from_camera = camera.from_world(obstacles)
         sightings = self._finder.find(senses.picture(), [self._target])
@@ -64,15 +74,15 @@ class FinderPursuit:
             return ending
         if self._backing_until_s is None:
             self._controller.step(senses.pose, self._aim(camera), from_camera)
-        self._steps_arrived = self._steps_arrived + 1 if self._has_arrived(camera) else 0
+        self._steps_arrived = self._steps_arrived + 1 if self._has_arrived(senses.pose) else 0
         return Ending("done") if self._steps_arrived >= SURE_STEPS else None
 
-    def _has_arrived(self, camera: Pose) -> bool:
+    def _has_arrived(self, pose: Pose) -> bool:
         if not self._lead or self._lead.belief != Belief.VERIFIED:
             return False
-        bearing_rad, distance_m = self._lead.seen_from(camera)
-        slow = abs(self.velocity(camera).forward_m_s) < _SLOW_M_S
-        return slow and abs(bearing_rad) < _FACING_RAD and abs(distance_m - STAND_OFF_M) < _NEAR_ENOUGH_M
+        bearing_rad, distance_m = self._lead.seen_from(self._camera(pose))
+        slow = abs(self.velocity(pose).forward_m_s) < _SLOW_M_S
+        return slow and abs(bearing_rad) < _FACING_RAD and _ARRIVED_M[0] < distance_m < _ARRIVED_M[1]
 
     def _get_unstuck(self, senses: Senses, obstacles: Array) -> Ending | None:
         """The controller steers round what is ahead, but knows nothing of what the obstacle stop finds at its side."""
@@ -107,8 +117,8 @@ class FinderPursuit:
             self._passed_over.append((self._lead, senses.now_s + _DOUBT_S))
             self._lead = None
             self._controller = Controller(self._model, self._body, senses.pose)
-        elif self._lead.belief == Belief.REFUTED:
-            self._passed_over.append((self._lead, math.inf))
+        elif self._lead.belief in (Belief.REFUTED, Belief.LOST):
+            self._passed_over += [(self._lead, math.inf)] if self._lead.belief == Belief.REFUTED else []
             self._lead = None
             self._look_round_from(senses.pose)
 

@@ -16,6 +16,7 @@ _NOT_ITS_FOOT_RAD = math.radians(6.0)
 _BEAM_RAD = math.radians(1.0)
 _TOO_TALL = 1.38  # Times the size that its finder expects
 _TOO_WIDE = 1.85  # A cube is 1.41 wide across its corners.
+_EDGE = 0.03
 _LARGE = 0.35  # Of the picture's height
 
 
@@ -36,6 +37,10 @@ class Glimpse:
     @property
     def sure(self) -> bool:
         return self.sighting.sure and not self.too_large
+
+    @property
+    def is_cut_at_one_side(self) -> bool:
+        return (self.sighting.box.left < _EDGE) != (self.sighting.box.right > 1 - _EDGE)
 
     @property
     def fills_the_view(self) -> bool:
