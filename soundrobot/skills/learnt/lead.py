@@ -1,7 +1,6 @@
 """One thing that may be the target: where it is, and how far it is believed."""
 
 import cmath
-import math
 from collections.abc import Sequence
 from enum import Enum, auto
 
@@ -62,10 +61,11 @@ class Lead:
         bearing_rad, distance_m = self.seen_from(camera)
         near = [each for each in glimpses if abs(wrap(each.bearing_rad - bearing_rad)) < _SAME_BEARING_RAD]
         best = max(near, key=lambda each: (each.sure, each.sighting.score), default=None)
-        # A box that the picture's side has cut would draw the place toward the middle.
         followed = best and (best.sure or (best.sighting.score > _WORTH_FOLLOWING and self.explains(best, camera)))
-        if best and followed and not (self.belief == Belief.VERIFIED and best.is_cut_at_one_side):
-            self._move(best, camera)
+        if best and followed:
+            self._move(
+                min((each for each in near if each.sure), key=lambda each: each.distance_m, default=best), camera
+            )
         close = self.belief == Belief.CONFIRMED and (distance_m < _CLOSE_M or self._was_large)
         shown = bool(best and best.sure and (best.sighting.beyond_doubt or not close))
         if shown or abs(bearing_rad) < _IN_VIEW_RAD or self.belief == Belief.GLIMPSED:
@@ -76,13 +76,16 @@ class Lead:
 
     def _move(self, glimpse: Glimpse, camera: Pose) -> None:
         bearing_rad, distance_m = self.seen_from(camera)
-        # From here its foot leaves the picture, and a box round a part of it would put it too far off.
-        if distance_m < _NEVER_FARTHER_M and glimpse.distance_m > distance_m + _JITTER_M:
-            return
-        farthest_m = distance_m if distance_m < _NEVER_FARTHER_M else math.inf
-        bearing_rad += 0.8 * wrap(glimpse.bearing_rad - bearing_rad)
-        # Errors are even in the inverse of the distance, and this mean leans to the nearer, safer one.
-        distance_m = min(farthest_m, 2 / (1 / max(distance_m, 0.05) + 1 / max(glimpse.distance_m, 0.05)))
+        if distance_m > _NEVER_FARTHER_M:
+            # Errors are even in the inverse of the distance, and this mean leans to the nearer, safer one.
+            distance_m = 2 / (1 / distance_m + 1 / max(glimpse.distance_m, 0.05))
+        elif glimpse.distance_m > distance_m + _JITTER_M:
+            return  # Its foot is leaving the picture, and a box round a part of it would put it too far off.
+        else:
+            distance_m = min(distance_m, glimpse.distance_m)
+        # A box that the picture's side has cut would draw the place toward the middle.
+        if not (self.belief == Belief.VERIFIED and glimpse.is_cut_at_one_side):
+            bearing_rad += 0.8 * wrap(glimpse.bearing_rad - bearing_rad)
         self._radius_m = glimpse.radius_m
         self.place = camera.to_world(np.array(cmath.rect(distance_m + self._radius_m, bearing_rad)))
         self._was_large |= glimpse.sure and glimpse.fills_the_view

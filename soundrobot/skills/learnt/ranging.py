@@ -16,6 +16,7 @@ _NOT_ITS_FOOT_RAD = math.radians(6.0)
 _BEAM_RAD = math.radians(1.0)
 _TOO_TALL = 1.38  # Times the size that its finder expects
 _TOO_WIDE = 1.85  # A cube is 1.41 wide across its corners.
+_OVERHANG = 0.25  # Of its radius
 _EDGE = 0.03
 _LARGE = 0.35  # Of the picture's height
 
@@ -62,7 +63,9 @@ def place(sighting: Sighting, camera: Camera, obstacles: Array) -> Glimpse:
     within = (off_rad < 0.4 * half_rad + _BEAM_RAD / 2) | ((off_rad < half_rad + _BEAM_RAD) & could_be_it)
     lidar_m = float(np.abs(obstacles[within]).min(initial=_FARTHEST_M))
     floor_m = _on_the_floor_m(camera, foot_rad)
-    distance_m = floor_m if _on_the_floor_m(camera, foot_rad - _PITCH_ERROR_RAD) < lidar_m else lidar_m
+    # A ball or a bowl reaches out beyond its foot.
+    overhang_m = _OVERHANG * floor_m * math.tan(half_rad)
+    distance_m = floor_m - overhang_m if _on_the_floor_m(camera, foot_rad - _PITCH_ERROR_RAD) < lidar_m else lidar_m
 
     depth_m = min(lidar_m, floor_m) * math.cos(bearing_rad)
     least_size_m = depth_m * max(box.height * down / _TOO_TALL, box.width * across / _TOO_WIDE)
