@@ -12,17 +12,19 @@ async function recording(start_s, end_s) {
   return { start_s: Number(response.headers.get("Start-S")), gain: 1, bytes: await response.arrayBuffer() };
 }
 
+const momentsIn = view => moments.filter(each => each.time_s > view.start_s && each.from_s < view.start_s + view.span_s);
+
 function paintLevel(pen, view, height) {
   pen.fillStyle = colour("accent");
-  for (const { from_s, time_s, level_db } of moments) {
+  for (const { from_s, time_s, level_db } of momentsIn(view)) {
     const bar = clamp(1 + level_db / 80, 0.02, 1) * (height - 4);
-    if (time_s > view.start_s) pen.fillRect(view.x(from_s), height - bar, Math.max(1, view.x(time_s) - view.x(from_s) - 1), bar);
+    pen.fillRect(view.x(from_s), height - bar, Math.max(1, view.x(time_s) - view.x(from_s) - 1), bar);
   }
 }
 
 function paintDirections(pen, view, height) {
   pen.fillStyle = colour("warn");
-  for (const { time_s, azimuths_rad } of moments) {
+  for (const { time_s, azimuths_rad } of momentsIn(view)) {
     for (const azimuth_rad of azimuths_rad) pen.fillRect(view.x(time_s) - 3, (height - 3) * (0.5 - azimuth_rad / (2 * Math.PI)), 3, 3);
   }
   pen.fillStyle = colour("dim");

@@ -15,8 +15,15 @@ const MISTAKES = ["missed", "false", "confused"];
 const byId = id => document.getElementById(id);
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 const quoted = text => `“${text}”`;
-const bytesIn = base64 => Uint8Array.from(atob(base64), each => each.charCodeAt(0));
-const colour = name => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+const colours = {};
+const colour = name => colours[name] ??= getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+
+function bytesIn(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let place = 0; place < text.length; place++) bytes[place] = text.charCodeAt(place);
+  return bytes;
+}
 
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
