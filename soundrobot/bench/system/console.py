@@ -23,6 +23,7 @@ _ADDRESS = "The console is at "
 _STOPS = 10
 _CPU_S = 15
 _PAUSE_S = 1.0
+_MEMORY_FROM_MINUTES = (1, 5)  # By the second, the list of what was heard is full.
 _NOTE_THE_TIMES = """
   window.shown = [];
   link.on("sound", () => requestAnimationFrame(() => shown.push(Date.now() / 1000)));
@@ -69,10 +70,10 @@ def _watch(rig: Rig, page: Any, minutes: int) -> Iterator[Figure]:
     shown_s = np.array([_steady_s(each) for each in page.evaluate("shown")])
     yield Figure("Events that the page did not show", len(events_s) - len(shown_s), "", len(events_s))
     yield from _delays("From a sound's event to the page", shown_s - events_s[: len(shown_s)])
-    if minutes < 2:
-        return
-    for name, growth in zip(("node", "page"), np.divide(memory_b[-1], memory_b[0]) - 1, strict=True):
-        yield Figure(f"Growth of the {name}'s private memory after a minute", round(100 * growth, 1), "%", minutes)
+    for start in (minute for minute in _MEMORY_FROM_MINUTES if minute < minutes):
+        for name, growth in zip(("node", "page"), np.divide(memory_b[-1], memory_b[start - 1]) - 1, strict=True):
+            title = f"Growth of the {name}'s private memory since minute {start}"
+            yield Figure(title, round(100 * growth, 1), "%", minutes)
 
 
 def _page_b(page: Any) -> int:
