@@ -16,7 +16,7 @@ _NOT_ITS_FOOT_RAD = math.radians(6.0)
 _BEAM_RAD = math.radians(1.0)
 _TOO_TALL = 1.38  # Times the size that its finder expects
 _TOO_WIDE = 1.85  # A cube is 1.41 wide across its corners.
-_OVERHANG = 0.25  # Of its radius
+_OVERHANG = 0.15  # Of its radius
 _EDGE = 0.03
 _LARGE = 0.35  # Of the picture's height
 
