@@ -1,15 +1,16 @@
 """Turns events, and text on `command`, into one task at a time."""
 
+import time
 from dataclasses import asdict
 from typing import Any
 
 from std_msgs.msg import Header, String
 
 from soundrobot.core.commands import STOP
-from soundrobot.core.records import Sound, Sources, TaskResult
+from soundrobot.core.records import Cancel, Sound, Sources, TaskResult
 from soundrobot.graph import topics
 from soundrobot.graph.decoding import seconds
-from soundrobot.graph.json_records import from_json
+from soundrobot.graph.json_records import from_json, order_from
 from soundrobot.graph.layout import deciding_nodes
 from soundrobot.graph.narrator import Narrator, introduction
 from soundrobot.graph.parameters import NodeSettings
@@ -17,10 +18,12 @@ from soundrobot.graph.run_info import run_info
 from soundrobot.recognition.vocabulary import load_vocabulary
 from soundrobot.runtime.settings import resolve
 from soundrobot.tasks.behavior import Behavior
+from soundrobot.tasks.late_text import LateText
 from soundrobot_nodes.common.base import SoundrobotNode, run
 from soundrobot_nodes.common.messages import json_message
 from soundrobot_nodes.common.readiness import NOT_RECORDING, Readiness
 from soundrobot_nodes.drivers.announcer import Announcer
+from soundrobot_nodes.drivers.typed_interfaces import typed_interfaces
 
 
 class BehaviorNode(SoundrobotNode):
@@ -36,6 +39,8 @@ class BehaviorNode(SoundrobotNode):
         self._settings_of: dict[str, dict[str, Any]] = {}
         self.listen(topics.SETTINGS, self._on_settings, then=self._publish)
         self.share_settings()
+        self._late_text = LateText()
+        self._typed = typed_interfaces(self)
         # With no `policy` to carry tasks out, this node sends the texts.
         self._announcer = None if self.wiring.body.has_motors else Announcer(self)
         self._tasks = self.advertise(topics.TASK)
@@ -44,11 +49,18 @@ class BehaviorNode(SoundrobotNode):
         self.listen(topics.LISTENING, self._on_hearing, then=self._publish)
         self.listen(topics.EVENTS, self._on_event, then=self._publish)
         self.listen(topics.SOURCES, self._on_sources, polled=True)
-        self.listen(topics.COMMAND, self._on_command, then=self._publish, on_loss=self._on_loss, needed=False)
+        self.listen(
+            topics.COMMAND, self._on_command, then=self._publish, on_loss=self._on_loss, timed=True, needed=False
+        )
         self.listen(topics.RESULT, self._on_result, then=self._publish)
         if not self.follows_clock:
             self._readiness = Readiness(self, self._deciding, self._on_ready)
-        self.every_s(0.1, self._publish)
+        self.every_s(0.1, self._on_timer)
+
+    def _on_timer(self) -> None:
+        self._publish()
+        if self._typed:
+            self._typed.give_feedback()
 
     def _on_ready(self) -> None:
         self._behavior.refusal = ""
@@ -80,12 +92,22 @@ class BehaviorNode(SoundrobotNode):
         if sound.not_understood:
             self._not_understood.publish(message)
         self._narrator.on_sound(sound)
+        if self._typed:
+            self._typed.on_sound(sound)
 
     def _on_sources(self, message: String) -> None:
-        self._behavior.on_sources(from_json(Sources, message.data))
+        sources = from_json(Sources, message.data)
+        self._behavior.on_sources(sources)
+        if self._typed:
+            self._typed.on_sources(sources)
 
-    def _on_command(self, message: String) -> None:
-        self._behavior.on_text(message.data)
+    def _on_command(self, message: String, delay_s: float) -> None:
+        doubt = self._late_text.doubt(delay_s, time.monotonic())
+        order = order_from(message.data)
+        if isinstance(order, Cancel):
+            self._behavior.cancel(order.cancel)
+        else:
+            self._behavior.on_text(order.command, doubt, order.id)
 
     def _on_loss(self) -> None:
         self._behavior.on_command(STOP, "a message on `command` was lost, and may have been a stop")
@@ -95,6 +117,8 @@ class BehaviorNode(SoundrobotNode):
         result = from_json(TaskResult, message.data)
         self._behavior.on_result(result)
         self._narrator.on_result(result)
+        if self._typed:
+            self._typed.on_result(result)
 
     def _publish(self) -> None:
         self.poll()

@@ -16,7 +16,7 @@ from soundrobot.localization.inference import Prior
 from soundrobot.localization.localizer import Localizer
 from soundrobot.runtime.hearing import Hearing
 from soundrobot_nodes.common.base import SoundrobotNode, run
-from soundrobot_nodes.common.messages import bearing_message, json_message, map_message
+from soundrobot_nodes.common.messages import bearing_message, header, json_message, map_message
 from soundrobot_nodes.drivers.offers import AsOffered
 
 _LABEL_S = 4.0
@@ -50,6 +50,11 @@ class LocalizerNode(SoundrobotNode):
     @property
     def _localizer(self) -> Localizer | None:
         return self._hearing.localizer if self._hearing else self._own
+
+    @property
+    def _frame(self) -> str:
+        """With no odometry at all, bearings are from the robot."""
+        return self.world_frame or ("odom" if self.wiring.body.has_motors else "base_link")
 
     def _on_heartbeat(self, beat: Header) -> None:
         """Passing it on shows that every step from the microphone to here is alive."""
@@ -92,13 +97,15 @@ class LocalizerNode(SoundrobotNode):
             self._named = sound
             self._named_s = self.now_s()
         if sound.bearing:
-            self._bearings.publish(bearing_message(sound.bearing, self._position, sound.end_s))
+            self._bearings.publish(bearing_message(sound.bearing, self._position, header(sound.end_s, self._frame)))
 
     def _on_timer(self) -> None:
         self.poll()
         if self._localizer and self._map.get_subscription_count():
             named = self._named if abs(self.now_s() - self._named_s) < _LABEL_S else None
-            self._map.publish(map_message(self._localizer.posterior(), self._position, self.now_s(), named))
+            self._map.publish(
+                map_message(self._localizer.posterior(), self._position, header(self.now_s(), self._frame), named)
+            )
 
     def status(self) -> tuple[str, dict[str, object]]:
         return self._localizer.fault if self._localizer else NO_ARRAY, {}

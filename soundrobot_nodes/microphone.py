@@ -12,10 +12,12 @@ from soundrobot.audio.levels import Meter
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock
 from soundrobot.graph import topics
+from soundrobot.graph.frames import on_mount
 from soundrobot.runtime.equipment import array_if_any
 from soundrobot_nodes.common.base import SoundrobotNode, run
-from soundrobot_nodes.common.messages import audio_message, json_message
+from soundrobot_nodes.common.messages import AUDIO_FRAME, audio_message, json_message
 from soundrobot_nodes.drivers.audio_topic import AudioTopic
+from soundrobot_nodes.drivers.placements import Placements
 
 
 class Microphone(SoundrobotNode):
@@ -25,13 +27,17 @@ class Microphone(SoundrobotNode):
         self._topic = AudioTopic(self, self._array, self._on_block) if self.settings.microphone.topic else None
         self._audio: Any = None if self._topic and self._topic.is_ours else self.advertise(topics.AUDIO)
         self._closing = threading.Event()
-        self._fault = ""
+        self._fault = self._misplaced = ""
         self._card: SoundCard | None = None
         self._device = self.settings.device
         self._meter = Meter(self.settings.trigger.start_db)
         self._thread = threading.Thread(target=self._stream, daemon=True)
         if self._array:
-            self.advertise(topics.ARRAY).publish(json_message(self._array))
+            self._arrays = self.advertise(topics.ARRAY)
+            self._arrays.publish(json_message(self._array))
+            self._placed = self._array
+            self._frames = Placements(self).frames
+            self.chores.append(self._place_array)
         if self.settings.microphone.wait_for_cue:
             self._clips = [read_mono(path) for path in self.settings.microphone.files]
             self.listen(topics.CUE, self._on_cue)
@@ -45,6 +51,22 @@ class Microphone(SoundrobotNode):
         threading.excepthook = self._keep_failure
         self.every_wall_s(0.5, self._watch_stream)
         self._thread.start()
+
+    def _place_array(self) -> None:
+        """By TF, in place of the robot's file. The array's own `yaw_deg` counts from its frame."""
+        frame = (self._topic and self._topic.frame) or AUDIO_FRAME
+        if not (self._array and self._frames) or frame in ("base_link", "base_footprint"):
+            return
+        try:
+            root = self._frames.root_of(frame)
+            mount = self._frames.mount(frame, "base_link") or (root != frame and self._frames.mount(frame, root))
+            self._misplaced = ""
+        except SoundrobotError as error:
+            self._misplaced = f"The array is placed by the robot's file. {error}"
+            return
+        if mount and (placed := on_mount(self._array, mount, self.wiring.body.array_yaw_deg)) != self._placed:
+            self._arrays.publish(json_message(placed))
+            self._placed = placed
 
     def _on_cue(self, number: UInt32) -> None:
         if number.data >= len(self._clips):
@@ -97,7 +119,7 @@ class Microphone(SoundrobotNode):
         if self._topic:
             self._set_fault(self._topic.fault)
         overflows = {"overflows": self._card.overflows} if self._card else {}
-        return self._fault, {} if self._fault else {**overflows, **self._meter.readings()}
+        return self._fault or self._misplaced, {} if self._fault else {**overflows, **self._meter.readings()}
 
     def close(self) -> None:
         self._closing.set()

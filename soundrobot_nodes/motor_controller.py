@@ -10,7 +10,7 @@ from std_msgs.msg import String
 from soundrobot.bodies.body import TICK_S
 from soundrobot.core.records import Goal
 from soundrobot.graph import topics
-from soundrobot.graph.decoding import scan_from, velocity_from
+from soundrobot.graph.decoding import velocity_from
 from soundrobot.graph.json_records import from_json
 from soundrobot.safety.heartbeats import IDLE_HEARTBEAT_S, MotorState, State, WatchdogState
 from soundrobot.safety.state_machine import SafetyStateMachine
@@ -21,6 +21,7 @@ from soundrobot_nodes.common.readiness import NOT_RECORDING, Readiness
 from soundrobot_nodes.drivers.emergency_stop import EmergencyStop
 from soundrobot_nodes.drivers.nav2 import nav2_client
 from soundrobot_nodes.drivers.outputs import Output
+from soundrobot_nodes.drivers.placements import Placements
 
 
 class MotorController(SoundrobotNode):
@@ -41,6 +42,7 @@ class MotorController(SoundrobotNode):
         self.follow_robot(self._safety.actuator.on_odometry)
         self.listen(topics.MOTION, self._on_motion)
         self.listen(topics.GOAL, self._on_goal, needed=False)
+        self._placements = Placements(self)
         if body.lidar:
             self.listen(topics.SCAN, self._on_scan)
         if body.is_mobile:
@@ -65,7 +67,8 @@ class MotorController(SoundrobotNode):
 
     def _on_scan(self, message: LaserScan) -> None:
         self.poll()
-        self._safety.actuator.on_scan(scan_from(message), self.steady_s())
+        if scan := self._placements.scan(message):
+            self._safety.actuator.on_scan(scan, self.steady_s())
         if self._safety.heartbeat.driving:
             self._step()
 
@@ -109,7 +112,8 @@ class MotorController(SoundrobotNode):
         held = f"held by {' and '.join(safety.held_by)}" if safety.held_by else ""
         interfering = safety.state is not State.NAVIGATING and safety.rivals.interfere(self.steady_s())
         rival = f"{safety.rivals} also sends on {self.wiring.output.name}" if interfering else ""
-        return safety.heartbeat.fault or safety.heartbeat.refusal or held or rival, {"state": safety.state.value}
+        fault = self._placements.fault or safety.heartbeat.fault or safety.heartbeat.refusal
+        return fault or held or rival, {"state": safety.state.value}
 
     def close(self) -> None:
         halt = self._safety.halt(self.steady_s())

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from sensor_msgs.msg import LaserScan
 from std_msgs.msg import String
 
 from soundrobot.bodies.body import TICK_S
 from soundrobot.core.records import Goal, Sources, Task
 from soundrobot.graph import topics
-from soundrobot.graph.decoding import scan_from
 from soundrobot.graph.json_records import from_json
 from soundrobot.graph.parameters import NodeSettings
 from soundrobot.recognition.vocabulary import load_vocabulary
@@ -21,6 +21,7 @@ from soundrobot_nodes.drivers.announcer import Announcer
 from soundrobot_nodes.drivers.backstop import Backstop
 from soundrobot_nodes.drivers.buzzer import Buzzer
 from soundrobot_nodes.drivers.camera_input import CameraInput
+from soundrobot_nodes.drivers.placements import Placements
 
 _IDLE_TICK_S = 0.25
 
@@ -38,17 +39,19 @@ class PolicyNode(SoundrobotNode):
         self._results = self.advertise(topics.RESULT)
         self._announcer = Announcer(self)
         self._buzzer = Buzzer(self)
-        self._camera = CameraInput(self, body.camera, runner) if body.camera else None
+        self._placements = Placements(self, logs=False)  # `motor_controller` says it.
+        self._camera = CameraInput(self, body.camera, runner, self._placements.frames) if body.camera else None
         self._backstop = Backstop(self) if body.is_mobile else None
         self.follow_robot(runner.on_odometry)
         if body.lidar:
-            self.listen(topics.SCAN, lambda message: runner.on_scan(scan_from(message), self.steady_s()), polled=True)
+            self.listen(topics.SCAN, self._on_scan, polled=True)
         self.listen(topics.SOURCES, lambda message: runner.on_sources(from_json(Sources, message.data)), polled=True)
         self.listen(topics.MOTOR_STATE, self._on_motors, polled=True)
         self.listen(topics.TASK, self._on_task, then=self._start_newest)
         self.listen(topics.NOT_UNDERSTOOD, lambda _: self._buzzer.complain())
         self._timer = TwoSpeedTimer(self.every_s, self._tick, TICK_S, _IDLE_TICK_S)
         self._vocabulary = ""
+        self._calls: set[str] = set()
         self.listen(topics.SETTINGS, self._on_settings)
         self.share_settings()
 
@@ -59,11 +62,16 @@ class PolicyNode(SoundrobotNode):
             settings = self.settings.model_copy(update={"vocabulary": vocabulary})
             before = self._runner.toolkit
             self._runner.toolkit = replace(load_toolkit(settings, before.policy), show=before.show)
-            self._announcer.prepare(load_vocabulary(vocabulary))
+            self._announcer.prepare(known := load_vocabulary(vocabulary))
+            self._calls = {sound.label for sound in known if sound.wakes}
             self._vocabulary = vocabulary
 
     def awaited(self) -> list[str]:
         return [*super().awaited(), *["the interpreter's vocabulary"] * (not self._vocabulary)]
+
+    def _on_scan(self, message: LaserScan) -> None:
+        if scan := self._placements.scan(message):
+            self._runner.on_scan(scan, self.steady_s())
 
     def _on_motors(self, message: String) -> None:
         motors = from_json(MotorState, message.data)
@@ -83,7 +91,9 @@ class PolicyNode(SoundrobotNode):
         self._newest = None
         self._tick()
         # Beeping at a turn toward any sound would set off the next.
-        if self._runner.task == task and task.step == 0 and (task.sound or not task.bearing):
+        # And after a call, the robot would take its own tune for the command, and not understand it.
+        called = task.sound and task.sound.label in self._calls
+        if self._runner.task == task and task.step == 0 and (task.sound or not task.bearing) and not called:
             self._buzzer.acknowledge()
 
     def _tick(self) -> None:

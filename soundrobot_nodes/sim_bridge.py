@@ -38,7 +38,7 @@ class SimBridge(SoundrobotNode):
             )
         }
         self._driver = driver_for(session, self)
-        self._transforms = Transforms(session.world, self) if session.world.urdf else None
+        self._transforms = Transforms(session.world, self) if session.world.description() else None
         voice = "console" if self.settings.console.talk else "microphone"
         self._readiness = Readiness(
             self, (*deciding_nodes(self.settings), voice), lambda: session.begin(self.get_namespace())

@@ -64,10 +64,12 @@ def sound_card(pulseaudio, monkeypatch):
 
 @pytest.fixture(scope="session")
 def interfaces(tmp_path_factory):
-    """The environment in which a process finds `nav2_msgs` and `turtlebot3_msgs`."""
+    """The environment in which a process finds `nav2_msgs`, `turtlebot3_msgs` and `soundrobot_msgs`."""
     missing = [name for name in ("nav2_msgs", "turtlebot3_msgs") if not importlib.util.find_spec(name)]
-    if missing and not (shutil.which("cmake") and importlib.util.find_spec("ament_package")):
-        pytest.skip("needs nav2_msgs and turtlebot3_msgs, or cmake and the `rosidl` extra to build stand-ins")
+    # Its source folder imports too, with no origin.
+    unbuilt = ["soundrobot_msgs"] * (not getattr(importlib.util.find_spec("soundrobot_msgs"), "origin", None))
+    if missing + unbuilt and not (shutil.which("cmake") and importlib.util.find_spec("ament_package")):
+        pytest.skip("needs cmake and the `rosidl` extra, to build soundrobot_msgs and stand-ins for other packages")
     folder = tmp_path_factory.mktemp("interfaces")
     source = Path(__file__).with_name("interfaces")
 
@@ -78,6 +80,9 @@ def interfaces(tmp_path_factory):
         shutil.copytree(source / name, folder / name)
         shutil.copy(source / "CMakeLists.txt", folder / name)
         (folder / name / "package.xml").write_text(PACKAGE_XML.format(name))
+    for name in unbuilt:
+        shutil.copytree(source.parents[1] / name, folder / name)
+    for name in missing + unbuilt:
         options = [f"-DCMAKE_INSTALL_PREFIX={folder}", f"-DPython3_EXECUTABLE={sys.executable}", "-DBUILD_TESTING=OFF"]
         tools = extended(AMENT_PREFIX_PATH=sys.prefix, CMAKE_PREFIX_PATH=sys.prefix, PATH=Path(sys.executable).parent)
         for step in (["-B", "build", *options], ["--build", "build", "--parallel", "2", "--target", "install"]):

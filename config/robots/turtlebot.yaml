@@ -10,4 +10,5 @@ max_turn_acceleration_rad_s2: 8
 footprint: {front_m: 0.077, rear_m: 0.205, half_width_m: 0.155}
 wheels: {radius_m: 0.033, separation_m: 0.287}
 camera: {forward_m: 0.076, height_m: 0.103, width_deg: 62.2, height_deg: 48.8}
-lidar: {forward_m: -0.064, height_m: 0.132, blind_m: 0.16}
+lidar: {frame: base_scan, forward_m: -0.064, height_m: 0.132, blind_m: 0.16}
+urdf: waffle_pi

@@ -15,6 +15,7 @@ STEP_S = TICKS_A_STEP * TICK_S
 SPEED_STEP_M_S = 0.05
 HEADING_STEP_RAD = 0.15
 TIP_STEP_M = 0.01
+_TRAINED_M_S = 0.26  # What was learnt at this speed would overshoot on a faster base.
 _HEADING_GAIN_PER_S = 5.0
 # A robot that is held up must not store a turn and then spin when it comes free.
 _LARGEST_LEAD_RAD = 0.5
@@ -24,7 +25,7 @@ class ActionRule:
     """Yaw is continuous here, as an `Odometer` gives it."""
 
     def __init__(self, body: Base, yaw_rad: float) -> None:
-        self._max_speed_m_s = body.max_speed_m_s
+        self._max_speed_m_s = min(body.max_speed_m_s, _TRAINED_M_S)
         self._first_yaw_rad = yaw_rad
         self.speed_m_s = 0.0
         self.heading_rad = yaw_rad

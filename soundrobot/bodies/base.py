@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 
-from pydantic import PositiveFloat
+from pydantic import Field, PositiveFloat
 
 from soundrobot.bodies.actuator import OBSTACLE, Actuator, MotorSettings, clamp
 from soundrobot.bodies.body import TICK_S, Body, Camera, Footprint, Lidar, Port, load_body
@@ -33,14 +33,20 @@ class Base(Body):
     targets = SHAPES
 
     kind: str = "base"
-    max_speed_m_s: PositiveFloat
-    max_turn_rad_s: PositiveFloat
+    max_speed_m_s: float = Field(gt=0, le=3)
+    max_turn_rad_s: float = Field(gt=0, le=12)
     max_acceleration_m_s2: PositiveFloat
     max_turn_acceleration_rad_s2: PositiveFloat
     footprint: Footprint
     wheels: Wheels
-    camera: Camera
+    camera: Camera = Camera(forward_m=0.076, height_m=0.103, width_deg=62.2, height_deg=48.8)  # As in training
     lidar: Lidar
+    urdf: str | None = None  # For the simulator. Without one, it makes a box of the footprint's size.
+
+    @property
+    def reach_m(self) -> float:
+        """How far its corners sweep in a turn"""
+        return math.hypot(max(self.footprint.front_m, self.footprint.rear_m), self.footprint.half_width_m)
 
     @property
     def state_port(self) -> Port:
@@ -79,7 +85,8 @@ class WheelActuator(Actuator[Velocity]):
         """One empty scan is a drop-out, and the second a fault."""
         good = len(scan.ranges_m) >= FEWEST_READINGS and self._inputs.is_fresh("odometry", now_s)
         if good:
-            self._obstacles.update(scan, self._odometer.pose, now_s)
+            scan, place = self._body.lidar.along_the_robot(scan)
+            self._obstacles.update(scan, place, self._odometer.pose, now_s)
             self._coverage.update(scan, now_s)
         excused = self._last_scan_was_good and self._inputs.is_fresh("scan", now_s)
         self._inputs.arrived("scan", now_s if good or excused else -math.inf)

@@ -42,7 +42,7 @@ def check_drivers(survey: Survey, settings: StackSettings, needs_audio: bool) ->
         yield _stream(topic, survey.streams[topic.name])
     if body.lidar:
         yield from _lidar(survey)
-    if body.camera:
+    if body.camera and body.allows("go_to"):
         yield from _camera(survey, body.camera)
     if body.is_mobile:
         yield from _wheels(survey, wired.output.name, settings.motors.low_battery_v)

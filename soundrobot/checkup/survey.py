@@ -4,6 +4,7 @@ import os
 import subprocess
 from dataclasses import dataclass, field
 
+from soundrobot.bodies.body import load_body
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.graph.json_records import from_json
 from soundrobot.graph.layout import NodeSpec, real_environment, valid_namespace
@@ -34,7 +35,9 @@ class Survey:
 
 
 def take_survey(settings: StackSettings, namespace: str) -> Survey:
-    command = NodeSpec("survey", as_parameters(settings)).command(valid_namespace(namespace))
+    command = NodeSpec("survey", as_parameters(settings), load_body(settings.robot).topics).command(
+        valid_namespace(namespace)
+    )
     ran = subprocess.run(command, env=os.environ | real_environment("all"), capture_output=True, text=True, check=False)
     records = [line for line in ran.stdout.splitlines() if line.startswith("{")]
     if ran.returncode or not records:

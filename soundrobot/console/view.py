@@ -66,6 +66,7 @@ class View:
         self._task_id = ""
         self._ended: deque[str] = deque(maxlen=20)
         body = load_body(settings.robot)
+        self._lidar = body.lidar
         self._lidar_forward_m = body.lidar.forward_m if body.lidar else 0.0
         self.board.show("robot", {"camera": bool(body.camera), "talk": settings.console.talk})
         self.on_hearing_settings(settings)
@@ -127,6 +128,7 @@ class View:
         self._renew("map", np.rint(100 * strengths).astype(int).tolist())
 
     def on_scan(self, scan: Scan) -> None:
+        scan = self._lidar.centred(scan) if self._lidar else scan
         every = max(1, math.ceil(len(scan.ranges_m) / _MOST_LIDAR_POINTS))
         points_cm = 100 * (self._lidar_forward_m + scan.ranges_m * np.exp(1j * scan.angles_rad))[::every]
         self._renew("scan", np.column_stack([points_cm.real, points_cm.imag]).astype(int).tolist())

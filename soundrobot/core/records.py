@@ -85,6 +85,19 @@ class Task:
     step: int = 0  # Its place in its sentence
 
 
+@dataclass(frozen=True)
+class Request:
+    """A typed command whose task gets this id, so that its sender can tell its result."""
+
+    id: str
+    command: str
+
+
+@dataclass(frozen=True)
+class Cancel:
+    cancel: str  # A task's id
+
+
 Outcome = Literal["done", "not_found", "unsure", "stopped", "replaced", "timed_out", "failed"]
 
 
@@ -160,6 +173,14 @@ MotorOutput = Velocity | JointTargets | Pose  # For wheels, a neck or an arm's t
 
 
 @dataclass(frozen=True)
+class Mount:
+    """Where a level sensor is on the robot."""
+
+    pose: Pose
+    upside_down: bool = False
+
+
+@dataclass(frozen=True)
 class Scan:
     """Only the valid readings. Every other direction is unknown."""
 
@@ -169,3 +190,4 @@ class Scan:
     reach_m: float = math.inf
     first_rad: float = 0.0
     sweep_rad: float = math.tau
+    mount: Mount | None = None  # By TF. Without one, the robot's file places the lidar.

@@ -1,5 +1,6 @@
 """Records that have no standard message type travel as versioned JSON."""
 
+import contextlib
 import json
 from collections.abc import Callable
 from functools import cache
@@ -8,6 +9,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter
 
 from soundrobot.core.errors import SoundrobotError
+from soundrobot.core.records import Cancel, Request
 
 FORMAT_VERSION = 1
 Record = TypeVar("Record")
@@ -29,6 +31,17 @@ def from_json(kind: type[Record], text: str) -> Record:
     except (ValueError, KeyError, AttributeError, TypeError, RecursionError) as error:
         raise SoundrobotError(f"This is not a {kind.__name__} in JSON: {text[:80]!r}") from error
     return record
+
+
+def order_from(text: str) -> Request | Cancel:
+    """What came on `command`. Plain text is a request with no id."""
+    if not text.lstrip().startswith("{"):
+        return Request("", text)
+    with contextlib.suppress(SoundrobotError):
+        return from_json(Request, text)
+    with contextlib.suppress(SoundrobotError):
+        return from_json(Cancel, text)
+    return Request("", text)  # As any other text that is no command, it gets a result.
 
 
 def _refuse(constant: str) -> None:

@@ -22,6 +22,7 @@ _HEARING_NODES = ("behavior", "localizer", "interpreter")
 _PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
 _ON_THIS_MACHINE = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": "", "ROS_DISCOVERY_SERVER": ""}
 _RECORDED_SOUND = {"microphone.silence_is_muted": False}
+_OWN_GLOBALS = {name: name.lstrip("/") for name in ("/clock", topics.FIXED_TRANSFORMS.name)}
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
 
 
@@ -86,6 +87,8 @@ def _motor_nodes(settings: StackSettings) -> tuple[str, ...]:
 
 def simulation_graph(settings: StackSettings, namespace: str) -> Graph:
     """`settings.sim.say` holds files."""
+    if "navigator" not in settings.pilot.model_fields_set:
+        settings = settings.model_copy(update={"pilot": settings.pilot.model_copy(update={"navigator": "stand_in"})})
     if settings.console.talk:
         return _isolated(settings, namespace, "sim_bridge")
     # The microphone supplies the dry voice, on the wall clock. The robot's own ears are simulated.
@@ -107,7 +110,7 @@ def _isolated(settings: StackSettings, namespace: str, lead: str, *others: NodeS
     shared = as_parameters(settings) | _RECORDED_SOUND | {"behavior.narrate": False}  # The lead narrates.
     shared["recognizer.wake_to_move"] = bool(settings.recognizer.wake_to_move)
     names = (*deciding_nodes(settings), *(["recorder"] if settings.record else []))
-    following = [NodeSpec(name, {**shared, "use_sim_time": True}, {"/clock": topics.CLOCK.name}) for name in names]
+    following = [NodeSpec(name, {**shared, "use_sim_time": True}, _OWN_GLOBALS) for name in names]
     following += [NodeSpec("console", shared)] * settings.console.enabled
     return Graph(namespace, (*following, *others, NodeSpec(lead, shared)), {**ONE_THREAD, **on_this_machine()}, lead)
 
@@ -123,7 +126,10 @@ def robot_graph(settings: StackSettings, part: Part = "all", namespace: str = ""
     shared = as_parameters(settings) | {"behavior.narrate": True}
     if settings.microphone.files or not load_body(settings.robot).has_motors:
         shared |= _RECORDED_SOUND
-    nodes = tuple(NodeSpec(name, shared) for name in (*names, *(["recorder"] if settings.record else [])))
+    nodes = tuple(
+        NodeSpec(name, shared, load_body(settings.robot).topics)
+        for name in (*names, *(["recorder"] if settings.record else []))
+    )
     return Graph(valid_namespace(namespace), nodes, real_environment(part))
 
 

@@ -1,4 +1,4 @@
-"""Each topic's name, type and quality of service. Names are relative."""
+"""Each topic's name, type and quality of service. Names are relative, but for TF's own."""
 
 import importlib.util
 import os
@@ -32,6 +32,8 @@ EVENTS = Topic("sound/events", TEXT, lossless=True)
 NOT_UNDERSTOOD = Topic("sound/not_understood", TEXT)
 LISTENING = Topic("sound/listening", "std_msgs/msg/Header", depth=1)
 BEARING = Topic("sound/bearing", "geometry_msgs/msg/PoseStamped")
+TYPED_EVENTS = Topic("sound/typed/events", "soundrobot_msgs/msg/Sound")
+TYPED_SOURCES = Topic("sound/typed/sources", "soundrobot_msgs/msg/Sources", depth=1)
 SOURCES = Topic("sound/sources", TEXT, depth=1)
 PRIOR = Topic("sound/prior", TEXT)
 MAP = Topic("sound/map", "visualization_msgs/msg/MarkerArray", depth=1)
@@ -72,6 +74,7 @@ OUR_WRITERS = {"motor_controller", "watchdog", "policy"}  # On `cmd_vel`. The la
 LISTEN_SERVICE = "sound/listen"
 BUZZER_SERVICE = "sound"
 POWER_SERVICE = "motor_power"
+COMMAND_ACTION = "task/run"
 NAVIGATE_ACTION = "navigate_to_pose"
 
 CLOCK = Topic("clock", "rosgraph_msgs/msg/Clock", depth=1)
@@ -82,6 +85,7 @@ FLOOR_PLAN = Topic("ground_truth/room", TEXT, depth=1, latched=True)
 MOVE = Topic("ground_truth/move", TEXT)
 ROBOT_DESCRIPTION = Topic("robot_description", TEXT, depth=1, latched=True)
 TRANSFORMS = Topic("tf", "tf2_msgs/msg/TFMessage")
+FIXED_TRANSFORMS = Topic("/tf_static", TRANSFORMS.type, depth=100, latched=True)
 SETTINGS = Topic("run_info/nodes", TEXT, depth=1, latched=True, lossless=True)
 RUN_INFO = Topic("run_info", TEXT, depth=1, latched=True)
 DIAGNOSTICS = Topic("diagnostics", "diagnostic_msgs/msg/DiagnosticArray")

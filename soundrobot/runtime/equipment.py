@@ -31,7 +31,15 @@ def load_toolkit(settings: StackSettings, policy: Policy | None = None, own_find
     chosen = [shapes, *others, *own_finders] if policy.id == model.policy_id else [*others, *own_finders]
     finders = {name: finder for finder in chosen for name in finder.names}
     targets = tuple(dict.fromkeys([*body.targets, *finders]))
-    return Toolkit(policy, targets, settings.pilot.orienting, finders, model, settings.finder.search_radius_m)
+    return Toolkit(
+        policy,
+        targets,
+        settings.pilot.orienting,
+        finders,
+        model,
+        settings.finder.search_radius_m,
+        settings.pilot.navigator == "nav2",
+    )
 
 
 def picture_finders(settings: StackSettings, vocabulary: Vocabulary | None = None) -> list[Finder]:
@@ -70,6 +78,8 @@ def array_if_any(settings: StackSettings) -> MicrophoneArray | None:
     if not (name := settings.array or body.array):
         return None
     array = load_array(name)
+    if body.array_yaw_deg:
+        array = array.model_copy(update={"yaw_deg": array.yaw_deg + body.array_yaw_deg})
     if "talker_elevation_deg" in array.model_fields_set:
         return array
     return array.model_copy(update={"talker_elevation_deg": body.talker_elevation_deg})

@@ -26,6 +26,7 @@ BARE_SCENES = ("arena", "open")
 _PHOTOGRAPHS = 5
 _SAMPLES = ("resource/sounds", "resource/sentences")
 _TEXT = re.compile(r"(?!.*\.[A-Za-z]\w*$)[^/]{1,250}")  # No folder, and no extension
+_ROOM_IN_THE_ARENA_M = 0.4
 _OUTSIDE_THE_ARENA_M = 1.6
 
 
@@ -89,12 +90,17 @@ def _scene(settings: StackSettings, heard: Iterable[Sound]) -> str | None:
         return None
     # The arena's walls would keep the robot from the talker, and a head has no use for its objects.
     drives = bool(body.targets)
-    scene = settings.sim.scene or ("arena" if drives and all(sound.command != COME for sound in heard) else "open")
+    roomy = not (isinstance(body, Base) and body.reach_m > _ROOM_IN_THE_ARENA_M)
+    scene = settings.sim.scene or ("arena" if drives and roomy and not any(map(_leaves_the_arena, heard)) else "open")
     if scene == "arena" and not (drives and settings.sim.room.talker_distance_m >= _OUTSIDE_THE_ARENA_M):
         raise SoundrobotError(
             f"The arena needs a robot that drives, and a talker {_OUTSIDE_THE_ARENA_M} m away. Use `--scene open`."
         )
     return scene if scene in BARE_SCENES else str(paths.find(scene, "scene", "config/scenes", ".yaml"))
+
+
+def _leaves_the_arena(sound: Sound) -> bool:
+    return any(command and command.verb in (COME.verb, "navigate") for command in (sound.command, *sound.then))
 
 
 def _clip(say: str, voice: Callable[[str], Path]) -> Path:

@@ -1,6 +1,7 @@
 """The one rule that says whether the robot has reached an object."""
 
 import math
+from functools import singledispatch
 
 from soundrobot.bodies.actions import STEP_S
 from soundrobot.bodies.arm import ARM_STEP_S
@@ -110,8 +111,11 @@ class ArmTrial:
             self.over = self._world.now_s >= self._ends_s - 1e-6
 
 
+@singledispatch
 def trial_in(world: Stage, limit_s: float) -> Trial | ArmTrial | None:
     """None for a robot that goes to nothing. An arm has a limit of its own."""
-    if isinstance(world, ArmWorld):
-        return ArmTrial(world)
-    return Trial(world, limit_s) if isinstance(world, World) else None
+    return None
+
+
+trial_in.register(World, Trial)
+trial_in.register(ArmWorld, lambda world, _: ArmTrial(world))

@@ -40,6 +40,7 @@ class Toolkit:
     finders: Mapping[str, "Finder"] = field(default_factory=dict)  # By target. The policy sees any other for itself.
     finder_model: "FinderModel | None" = None  # It holds the controller that they steer.
     search_radius_m: float = 0.0
+    has_nav2: bool = True
     show: Callable[["Sightings"], object] = lambda _: None
 
 
@@ -77,9 +78,9 @@ class Skill(ABC):
 
     verb: ClassVar[str]
     arguments: ClassVar[tuple[Argument, ...]] = ()
-    needs: ClassVar[tuple[str, ...]] = ("odometry",)  # Also "scan" and "camera". The task ends if one falls silent.
+    needs: tuple[str, ...] = ("odometry",)  # Also "scan" and "camera". The task ends if one falls silent.
     runs_on: ClassVar[type] = Body
-    can_pause: ClassVar[bool] = True
+    can_pause = True
     limit_s = 15.0
 
     def __init_subclass__(cls) -> None:

@@ -3,7 +3,8 @@
 import itertools
 import math
 import uuid
-from dataclasses import dataclass
+from collections import deque
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from pydantic import Field
@@ -50,6 +51,7 @@ class Behavior:
         # A restarted node must not reuse an id that the pilot has seen.
         prefix = uuid.uuid4().hex[:6]
         self._ids = (f"{prefix}-{number}" for number in itertools.count(1))
+        self._given_ids: deque[str] = deque(maxlen=100)
         self._task: Task | None = None
         self._unsent: list[Task] = []
         self._rests: dict[str, _Rest] = {}  # By the id of the task before them
@@ -81,17 +83,33 @@ class Behavior:
         else:
             self._answer(tasks, "stopped", "it was said before a typed stop")
 
-    def on_text(self, text: str) -> None:
-        """Text that is no command gets a result, and raises too."""
+    def on_text(self, text: str, doubt: str = "", task_id: str = "") -> None:
+        """Text that is no command gets a result, and raises too. With a `doubt`, only `stop` is obeyed.
+
+        A `task_id` goes to the last task, which is done only if they all are.
+        """
+        if task_id in self._given_ids:
+            raise SoundrobotError(f"The id '{task_id[:80]}' has been used.")
+        if task_id:
+            self._given_ids.append(task_id)
         try:
             commands = parse_sentence(text)
         except SoundrobotError as error:
-            self._results.append(TaskResult(next(self._ids), None, "failed", str(error)))
+            self._results.append(TaskResult(task_id or next(self._ids), None, "failed", str(error)))
             raise
-        if len(commands) == 1:
-            self.on_command(commands[0])
-        else:
-            self._order(*(Task(next(self._ids), command, step=step) for step, command in enumerate(commands)))
+        tasks = [Task(next(self._ids), command, step=step) for step, command in enumerate(commands)]
+        tasks[-1] = replace(tasks[-1], id=task_id or tasks[-1].id)
+        if commands == [STOP]:
+            self._typed_stop_s = self.hearing.heard_until_s
+        elif doubt:
+            self._answer(tasks, "failed", doubt)
+            return
+        self._order(*tasks)
+
+    def cancel(self, task_id: str) -> None:
+        waiting = (task for rest in self._rests.values() if not rest.ending for task in rest.tasks)
+        if any(task and task.id == task_id for task in (self._task, *waiting)):
+            self.on_command(STOP, "a task was cancelled")
 
     def on_command(self, command: Command, reason: str = "") -> None:
         if command == STOP:

@@ -1,11 +1,15 @@
 """Runs the skill of the current task."""
 
+import math
 from collections import deque
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
+from pydantic import Field
 
 from soundrobot.bodies.body import Body
+from soundrobot.core.angles import wrap
 from soundrobot.core.commands import STOP
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.freshness import Freshness
@@ -19,6 +23,7 @@ from soundrobot.skills.face_sound import OrientingSettings
 from soundrobot.skills.skill import Ending, LatestPicture, Senses, Skill, Start, Toolkit, skills_of
 
 _FIRST_PICTURE_S = 2.5  # The camera is read only while a task needs it.
+_CAMERA_AHEAD_RAD = math.radians(10)
 _BREAK_S = 1.5
 _REDELIVERY_S = 3.5  # After a break in the link, DDS may take three seconds to deliver what was sent during it.
 _OLD = "the link to the robot has only just returned"
@@ -27,7 +32,11 @@ _HALTS = 3  # Motion is sent with best effort, so one halt could be lost.
 
 class PilotSettings(Settings):
     orienting: OrientingSettings = OrientingSettings()
-    buzzer: bool = True
+    buzzer: bool = Field(default=True, description="Acknowledge each command on the TurtleBot3's buzzer.")
+    navigator: Literal["nav2", "stand_in"] = Field(
+        default="nav2",
+        description="What carries out `navigate`. The simulation uses the stand-in, unless you set this.",
+    )
 
 
 @dataclass
@@ -94,8 +103,14 @@ class TaskRunner:
         self._picture = picture
         self._inputs.arrived("camera", now_s)
 
+    def place_camera(self, pose: Pose) -> None:
+        """For later tasks, in place of what the robot's file says."""
+        if camera := self._body.camera:
+            placed = camera.model_copy(update={"forward_m": pose.x_m, "yaw_deg": math.degrees(pose.yaw_rad)})
+            self._body = self._body.model_copy(update={"camera": placed})
+
     def on_scan(self, scan: Scan, now_s: float) -> None:
-        self._scan = scan, self._odometer.pose
+        self._scan = self._body.lidar.centred(scan) if self._body.lidar else scan, self._odometer.pose
         self._inputs.arrived("scan", now_s)
 
     def on_sources(self, sources: Sources) -> None:
@@ -168,6 +183,9 @@ class TaskRunner:
             lost = lost or ["behavior or hearing"]
         if lost:
             return Ending("failed", f"nothing is arriving from {' or '.join(lost)}")
+        camera = self._body.camera
+        if "camera" in needs and camera and abs(wrap(math.radians(camera.yaw_deg))) > _CAMERA_AHEAD_RAD:
+            return Ending("failed", f"the camera must face forward, and is turned by {camera.yaw_deg:.0f}°")
         if fault := self._motors.fault or self.doubt(now_s):
             return Ending("failed", fault)
         if now_s - running.began_s > running.skill.limit_s:

@@ -32,7 +32,7 @@ from soundrobot.graph.topics import Topic
 from soundrobot.graph.wiring import wiring
 from soundrobot.runtime.settings import StackSettings, as_parameters, dotted, resolve
 from soundrobot_nodes.common.parameters import declare_settings
-from soundrobot_nodes.common.polling import Polled, drain, waiting_messages
+from soundrobot_nodes.common.polling import Polled, Timed, drain, waiting_messages
 
 _REPORT_EVERY_S = 0.5
 _STARTING_S = 4.0
@@ -48,6 +48,7 @@ class SoundrobotNode(Node):  # type: ignore[misc]
         self.settings, strangers = declare_settings(self, name)
         self.wiring = wiring(self.settings)
         self.finished = False
+        self.world_frame = self.base_frame = ""  # As the robot's state names them
         self.follows_clock = bool(self.get_parameter("use_sim_time").value)
         # A simulation or a replay sends nothing until every node is ready.
         self.awaits_recorder = bool(self.settings.record) and not self.follows_clock
@@ -125,34 +126,39 @@ class SoundrobotNode(Node):  # type: ignore[misc]
     def listen(
         self,
         topic: Topic,
-        callback: Callable[[Any], None],
+        callback: Callable[..., None],
         *,
         needed: bool = True,
         raw: bool = False,
         polled: bool = False,
+        timed: bool = False,
         then: Callable[[], None] | None = None,
         on_loss: Callable[[], None] | None = None,
     ) -> Any:
         """A bad message is dropped and reported. The node is not ready until each needed topic has a publisher.
 
         Messages on a `polled` topic wait for the next `poll`. `then` runs after each batch of those that were
-        waiting, so that nothing is started which a later one would stop.
+        waiting, so that nothing is started which a later one would stop. A `timed` callback also gets the delay.
         """
         order = StampOrder() if topic.in_order and not raw else None
 
-        def guarded(message: Any) -> None:
+        def guarded(message: Any, delay_s: float = 0.0) -> None:
             try:
                 if order:
                     order.check(message)
-                callback(message)
+                callback(*(message, delay_s) if timed else (message,))
             except SoundrobotError as error:
                 self._drop(f"dropped a message on {topic.name}: {error}")
 
         def in_batch(message: Any) -> None:
             guarded(message)
             if then:
-                for waiting in itertools.islice(waiting_messages(subscription), _LARGEST_BATCH):
-                    guarded(waiting)
+                take_waiting()
+
+        def take_waiting() -> None:
+            for waiting in itertools.islice(waiting_messages(subscription), _LARGEST_BATCH):
+                guarded(*waiting)
+            if then:
                 then()
 
         def lost(event: Any) -> None:
@@ -167,7 +173,7 @@ class SoundrobotNode(Node):  # type: ignore[misc]
             in_batch,
             qos(topic, keep_all=topic.lossless),
             raw=raw,
-            callback_group=Polled() if polled else None,
+            callback_group=Polled() if polled else Timed(take_waiting) if timed else None,
             event_callbacks=SubscriptionEventCallbacks(
                 message_lost=lost if on_loss else None, use_default_callbacks=False
             ),
@@ -197,6 +203,8 @@ class SoundrobotNode(Node):  # type: ignore[misc]
 
         def on_state(message: Any) -> None:
             if odometry := self.wiring.read_state(message):
+                self.world_frame = message.header.frame_id
+                self.base_frame = getattr(message, "child_frame_id", "") or "base_link"
                 callback(odometry, self.steady_s())
 
         # The driver's reliable stream would halt for seconds behind each lost packet.

@@ -13,7 +13,7 @@ from std_msgs.msg import Header, String
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 from visualization_msgs.msg import Marker, MarkerArray
 
-from soundrobot.bodies.body import Camera
+from soundrobot.bodies.body import Camera, first_beam_rad
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import AudioBlock, Bearing, Goal, MotorOutput, Odometry, Sound, Velocity
 from soundrobot.core.types import Array
@@ -23,6 +23,8 @@ from soundrobot.graph.topics import STAMPED_CMD_VEL, Topic
 
 _RING_M = 0.3
 _BULGE_M = 0.7
+
+AUDIO_FRAME = "microphones"
 
 
 def stamp(time_s: float) -> Time:
@@ -39,7 +41,7 @@ def json_message(record: Any) -> String:
 
 
 def audio_message(block: AudioBlock) -> Image:
-    return _image(to_pcm(block.samples), AUDIO_ENCODING, header(block.start_s, "microphones"))
+    return _image(to_pcm(block.samples), AUDIO_ENCODING, header(block.start_s, AUDIO_FRAME))
 
 
 def picture_message(rgb: Array, time_s: float) -> Image:
@@ -105,11 +107,15 @@ def odometry_message(odometry: Odometry, velocity: Velocity) -> OdometryMessage:
     return message
 
 
-def scan_message(ranges_m: Array, limits_m: tuple[float, float], time_s: float) -> LaserScan:
-    step_rad = math.tau / len(ranges_m)
+def scan_message(
+    ranges_m: Array, limits_m: tuple[float, float], time_s: float, frame: str = "", view_rad: float = math.tau
+) -> LaserScan:
+    first_rad = first_beam_rad(view_rad)
+    step_rad = view_rad / len(ranges_m)
     return LaserScan(
-        header=header(time_s, "base_scan"),
-        angle_max=math.tau - step_rad,
+        header=header(time_s, frame or "base_scan"),
+        angle_min=first_rad,
+        angle_max=first_rad + view_rad - step_rad,
         angle_increment=step_rad,
         range_min=limits_m[0],
         range_max=limits_m[1],
@@ -117,8 +123,8 @@ def scan_message(ranges_m: Array, limits_m: tuple[float, float], time_s: float) 
     )
 
 
-def bearing_message(bearing: Bearing, position: Point, time_s: float) -> PoseStamped:
-    message = PoseStamped(header=header(time_s, "odom"))
+def bearing_message(bearing: Bearing, position: Point, stamped: Header) -> PoseStamped:
+    message = PoseStamped(header=stamped)
     message.pose.position = position
     message.pose.orientation = about_z(bearing.world_rad)
     return message
@@ -132,11 +138,11 @@ def goal_pose_message(goal: Goal) -> PoseStamped:
     return message
 
 
-def map_message(posterior: Array, position: Point, time_s: float, named: Sound | None) -> MarkerArray:
+def map_message(posterior: Array, position: Point, stamped: Header, named: Sound | None) -> MarkerArray:
     """A ring round the robot that bulges toward probable sources, and the last word where it came from."""
     coarse = posterior.reshape(-1, 3).sum(axis=1)
     ring = (_RING_M + _BULGE_M * np.sqrt(coarse)) * np.exp(1j * np.radians(np.arange(1, 360, 3)))
-    marker = Marker(header=header(time_s, "odom"), ns="sound_map", type=Marker.LINE_STRIP)
+    marker = Marker(header=stamped, ns="sound_map", type=Marker.LINE_STRIP)
     marker.pose.position = position
     marker.points = [Point(x=point.real, y=point.imag, z=0.2) for point in [*ring.tolist(), complex(ring[0])]]
     marker.scale.x = 0.015

@@ -1,9 +1,11 @@
 """Saves wake-ups. rclpy rebuilds its whole wait set for each one, which costs more than most callbacks do."""
 
+import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.subscription import Subscription
 
 
 class Polled(ReentrantCallbackGroup):  # type: ignore[misc]
@@ -13,15 +15,30 @@ class Polled(ReentrantCallbackGroup):  # type: ignore[misc]
         return False
 
 
+class Timed(ReentrantCallbackGroup):  # type: ignore[misc]
+    """Takes a subscription's messages in the executor's place, as Humble's drops the time at which each was sent."""
+
+    def __init__(self, take: Callable[[], None]) -> None:
+        super().__init__()
+        self._take = take
+
+    def beginning_execution(self, entity: Any) -> bool:
+        if isinstance(entity, Subscription):
+            self._take()
+        return not isinstance(entity, Subscription)
+
+
 def drain(subscription: Any) -> None:
-    for message in waiting_messages(subscription):
+    for message, _ in waiting_messages(subscription):
         subscription.callback(message)
 
 
-def waiting_messages(subscription: Any) -> Iterator[Any]:
+def waiting_messages(subscription: Any) -> Iterator[tuple[Any, float]]:
+    """Each with how long it took to arrive, by its sender's clock and ours."""
     with subscription.handle:
         while taken := subscription.handle.take_message(subscription.msg_type, subscription.raw):
-            yield taken[0]
+            message, info = taken
+            yield message, 1e-9 * ((info["received_timestamp"] or time.time_ns()) - info["source_timestamp"])
 
 
 class TwoSpeedTimer:

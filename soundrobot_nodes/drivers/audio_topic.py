@@ -38,6 +38,7 @@ class AudioTopic:
         self._input: AsOffered | None = None
         self._arrivals: list[tuple[float, Any]] | None = []
         self._arrived_s = node.steady_s() + _STARTING_S
+        self.frame = ""
         self._trouble = self._wrong_format = ""
         node.chores.append(self._find)
 
@@ -78,6 +79,7 @@ class AudioTopic:
 
     def _on_message(self, message: Any) -> None:
         self._arrived_s = self._node.steady_s()
+        self.frame = message.header.frame_id if hasattr(message, "header") else ""
         try:
             if (block := self._decode(message)) and len(block.samples):
                 if self._array and not self.is_ours:

@@ -1,5 +1,7 @@
 """The TurtleBot3's buzzer, where ROS has `turtlebot3_msgs`."""
 
+import math
+import time
 from typing import Any
 
 from soundrobot.graph import topics
@@ -8,6 +10,7 @@ from soundrobot_nodes.common.base import SoundrobotNode, optional_import
 # The firmware plays nothing for the two values that are named after buttons.
 _RISING_SCALE = 1
 _ERROR = 3
+_HEARD_FOR_S = 5.0  # The longest tune, and the time that hearing takes to give up on a sound
 
 
 class Buzzer:
@@ -15,15 +18,19 @@ class Buzzer:
         self._services: Any = optional_import("turtlebot3_msgs.srv") if node.settings.pilot.buzzer else None
         self._client = node.create_client(self._services.Sound, topics.BUZZER_SERVICE) if self._services else None
         self._request: Any = None
+        self._played_s = -math.inf
 
     def acknowledge(self) -> None:
         self._play(_RISING_SCALE)
 
     def complain(self) -> None:
-        self._play(_ERROR)
+        """Never of what may have been its own tune."""
+        if time.monotonic() - self._played_s > _HEARD_FOR_S:
+            self._play(_ERROR)
 
     def _play(self, tune: int) -> None:
         if self._client and self._client.service_is_ready():
             if self._request:
                 self._client.remove_pending_request(self._request)
             self._request = self._client.call_async(self._services.Sound.Request(value=tune))
+            self._played_s = time.monotonic()

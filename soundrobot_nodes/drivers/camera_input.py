@@ -9,6 +9,7 @@ from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.freshness import Lag
 from soundrobot.graph import topics
 from soundrobot.graph.decoding import seconds
+from soundrobot.graph.frames import Frames
 from soundrobot.graph.pictures import picture_from
 from soundrobot.graph.topics import Topic
 from soundrobot.tasks.task_runner import TaskRunner
@@ -21,9 +22,10 @@ from soundrobot_nodes.drivers.offers import as_offered
 
 
 class CameraInput:
-    def __init__(self, node: SoundrobotNode, camera: Camera, pilot: TaskRunner) -> None:
+    def __init__(self, node: SoundrobotNode, camera: Camera, pilot: TaskRunner, frames: Frames) -> None:
         self._node = node
         self._runner = pilot
+        self._frames = frames
         self._lens = Lens(camera)
         self._lag = Lag()
         self._feed = CameraFeed(node, self._on_image, thinned=(topics.COMPRESSED_CAMERA,))
@@ -62,5 +64,7 @@ class CameraInput:
         stamp_s = seconds(image.header.stamp)
         if stamp_s and (late_s := self._lag.update(stamp_s, now_s)) > self._node.settings.timeouts.pause_s:
             raise SoundrobotError(f"The picture is {late_s:.1f} s older than usual.")
+        if self._frames and (pose := self._frames.camera_pose(image.header.frame_id, self._node.base_frame)):
+            self._runner.place_camera(pose)
         picture = picture_from(image, self._bridge, self._lens.check)
         self._runner.on_camera(lambda: self._lens.fit(picture()), now_s)

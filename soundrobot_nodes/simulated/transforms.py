@@ -5,7 +5,6 @@ from xml.etree import ElementTree
 from geometry_msgs.msg import Transform, TransformStamped, Vector3
 from std_msgs.msg import String
 
-from soundrobot.core import paths
 from soundrobot.core.poses import Pose
 from soundrobot.graph import topics
 from soundrobot.sim.worlds.stage import Stage
@@ -18,7 +17,7 @@ class Transforms:
 
     def __init__(self, world: Stage, node: SoundrobotNode) -> None:
         self._world = world
-        description = (paths.shipped_root() / "urdf" / world.urdf).read_text(encoding="utf-8")
+        description = world.description()
         node.advertise(topics.ROBOT_DESCRIPTION).publish(String(data=description))
         self._joints = ElementTree.fromstring(description).findall("joint")
         self._publisher = node.advertise(topics.TRANSFORMS) if topics.TRANSFORMS in topics.for_rviz() else None
@@ -31,14 +30,15 @@ class Transforms:
 
 
 def link_transforms(world: Stage, joints: list[ElementTree.Element]) -> list[TransformStamped]:
-    """The shipped URDFs turn no joint's frame, and only a neck is drawn turning."""
+    """Of a joint's own turn only the yaw counts, and only a neck is drawn turning."""
     odometry = world.odometry()
     base = Pose() if odometry.joints_rad else odometry.pose
     transforms = [_transform("odom", "base_footprint", (base.x_m, base.y_m, 0.0), base.yaw_rad, world.now_s)]
     for joint in joints:
         parts = {part.tag: part.attrib for part in joint}
-        x_m, y_m, z_m = map(float, parts.get("origin", {"xyz": "0 0 0"})["xyz"].split())
-        yaw_rad = odometry.joints_rad.get(joint.attrib["name"], 0.0)
+        origin = {"xyz": "0 0 0", "rpy": "0 0 0"} | parts.get("origin", {})
+        x_m, y_m, z_m = map(float, origin["xyz"].split())
+        yaw_rad = float(origin["rpy"].split()[2]) + odometry.joints_rad.get(joint.attrib["name"], 0.0)
         transforms.append(
             _transform(parts["parent"]["link"], parts["child"]["link"], (x_m, y_m, z_m), yaw_rad, world.now_s)
         )

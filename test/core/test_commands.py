@@ -44,7 +44,7 @@ def test_a_bad_command_names_the_cause(typed, cause):
 
 
 def test_publish_cannot_reach_any_topic_of_the_stack():
-    for name in {each.name for each in vars(topics).values() if isinstance(each, topics.Topic)}:
+    for name in {each.name.lstrip("/") for each in vars(topics).values() if isinstance(each, topics.Topic)}:
         for spelling in (name, f"/{name}"):
             with pytest.raises(SoundrobotError, match="the robot itself uses"):
                 Command.parse(f"publish {spelling} drive 3")

@@ -5,7 +5,6 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from soundrobot.core import paths
 from soundrobot.core.commands import Command
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.poses import Pose
@@ -74,7 +73,7 @@ def test_records_travel_as_versioned_json():
 def test_transforms_put_the_lidar_where_the_robots_file_says(body):
     rng = np.random.default_rng(0)
     world = World(body, layouts.arena(rng), looks.plain(rng, 4))
-    joints = ElementTree.parse(paths.shipped_root() / "urdf" / world.urdf).findall("joint")
+    joints = ElementTree.fromstring(world.description()).findall("joint")
     links = {each.child_frame_id: each for each in link_transforms(world, joints)}
     assert links["base_footprint"].header.frame_id == "odom"
     lidar = links["base_scan"].transform.translation

@@ -5,8 +5,10 @@ import math
 import re
 import signal
 import subprocess
+import sys
 import time
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -253,6 +255,18 @@ def test_each_node_has_its_own_parameters_and_a_change_is_applied_or_refused(rig
     rig.until(lambda: executor.spin_once(0.1) or (infos and "publish home second" in infos[-1].data))
     assert not refusal("interpreter", "vocabulary", "default")
     rig.until_settled()
+
+
+def test_a_node_that_knows_only_the_typed_messages_commands_and_hears(rig):
+    rig.until_settled()
+    lines = []
+    rig.spawn([sys.executable, Path(__file__).with_name("typed_user.py"), rig.namespace], lines.append)
+    succeeded, cancelled, aborted = 4, 5, 6
+    results = [[succeeded, "done", ""], [aborted, "failed", "Unknown command"], [cancelled, "stopped", ""]]
+    assert json.loads(rig.until(lambda: lines)[0]) == results
+    rig.card.play(spoken("stop"))
+    assert json.loads(rig.until(lambda: lines[1:])[0]) == ["stop", "stop", 1, "stop"]
+    assert stays_still(rig, 0.1)
 
 
 def test_a_low_battery_refuses_new_tasks(rig):

@@ -1,4 +1,4 @@
-"""A Waffle Pi in a room: physics, the sensors with their quirks, and the ground truth."""
+"""A base in a room: physics, the sensors with their quirks, and the ground truth."""
 
 import math
 from dataclasses import dataclass
@@ -7,21 +7,21 @@ import numpy as np
 
 from soundrobot.bodies.actuator import clamp
 from soundrobot.bodies.base import Base
-from soundrobot.bodies.body import TICK_S
+from soundrobot.bodies.body import TICK_S, first_beam_rad
+from soundrobot.core import paths
+from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import STILL, Odometry, Scan, Velocity
 from soundrobot.core.types import Array
 from soundrobot.sim.scenery.building import FLOOR, OBSTACLE, ROBOT
+from soundrobot.sim.worlds.base_urdf import described
 from soundrobot.sim.worlds.stage import Stage
 
 CAMERA_PIXELS = (192, 144)
 ROOM_CAMERA_PIXELS = (320, 240)  # All that a finder reads. It is nearly three times as slow to draw.
-LIDAR_ANGLES_RAD = np.radians(np.arange(360.0))
-LIDAR_RANGE_M = 3.5
 TICKS_A_SCAN = 4
-_WHEELS = (0, 1)
-_CASTER = 2
-_WHEEL_TORQUE_N_M = 0.12
+_WHEEL_JOINTS = (b"wheel_left_joint", b"wheel_right_joint")
+_WHEEL_PULL_N = 0.12 / 0.033
 _RAY_M = 10.0
 _SIGHT_LINE_HEIGHT_M = 0.05
 
@@ -37,7 +37,11 @@ class Placement:
 class World(Stage):
     simulates = Base
     body: Base
-    urdf = "waffle_pi.urdf"
+
+    def description(self) -> str:
+        if not self.body.urdf:
+            return described(self.body)
+        return paths.find(self.body.urdf, "URDF", "urdf", ".urdf").read_text(encoding="utf-8")
 
     @property
     def camera_pixels(self) -> tuple[int, int]:
@@ -48,9 +52,13 @@ class World(Stage):
         self._robot = self._load_urdf()
         self._centre_of_mass = client.getDynamicsInfo(self._robot, -1)[3]
         client.setCollisionFilterGroupMask(self._robot, -1, ROBOT, OBSTACLE)
-        for link in (*_WHEELS, _CASTER):
+        links = {client.getJointInfo(self._robot, link)[1]: link for link in range(client.getNumJoints(self._robot))}
+        if not links.keys() >= set(_WHEEL_JOINTS):
+            raise SoundrobotError(f"{self.body.urdf} needs the joints {b' and '.join(_WHEEL_JOINTS).decode()}.")
+        self._wheels = [links[name] for name in _WHEEL_JOINTS]
+        for link in links.values():
             client.setCollisionFilterGroupMask(self._robot, link, ROBOT, FLOOR)
-            client.changeDynamics(self._robot, link, lateralFriction=0.0 if link == _CASTER else 1.0)
+            client.changeDynamics(self._robot, link, lateralFriction=float(link in self._wheels))
         self._lens = client.createCollisionShape(client.GEOM_SPHERE, radius=1e-4)
         self._touching = False
         self.place(self.layout.robot)
@@ -79,10 +87,10 @@ class World(Stage):
         )
         self._bullet.setJointMotorControlArray(
             self._robot,
-            _WHEELS,
+            self._wheels,
             self._bullet.VELOCITY_CONTROL,
             targetVelocities=speeds.tolist(),
-            forces=[_WHEEL_TORQUE_N_M] * 2,
+            forces=[_WHEEL_PULL_N * wheels.radius_m] * 2,
         )
 
     def tick(self) -> None:
@@ -111,12 +119,21 @@ class World(Stage):
     def lidar_ranges(self) -> Array:
         """As the LDS-01 gives them: zero for what is too near or too far."""
         lidar = self.body.lidar
-        ranges_m, _ = self.cast(lidar.forward_m, lidar.height_m, LIDAR_ANGLES_RAD)
-        return np.where((ranges_m > lidar.blind_m) & (ranges_m < LIDAR_RANGE_M), ranges_m, 0.0)
+        angles_rad = lidar.mount.pose.yaw_rad + (-1 if lidar.upside_down else 1) * self._beams_rad()
+        ranges_m, _ = self.cast(lidar.forward_m, lidar.height_m, angles_rad, lidar.left_m)
+        return np.where((ranges_m > lidar.blind_m) & (ranges_m < lidar.range_m), ranges_m, 0.0)
 
     def scan(self) -> Scan:
         ranges_m = self.lidar_ranges()
-        return Scan(LIDAR_ANGLES_RAD[ranges_m > 0], ranges_m[ranges_m > 0], LIDAR_RANGE_M)
+        lidar = self.body.lidar
+        beams_rad = self._beams_rad()
+        valid = ranges_m > 0
+        return Scan(beams_rad[valid], ranges_m[valid], lidar.range_m, beams_rad[0], math.radians(lidar.view_deg))
+
+    def _beams_rad(self) -> Array:
+        """About one a degree, in the lidar's own frame"""
+        view_rad = math.radians(self.body.lidar.view_deg)
+        return first_beam_rad(view_rad) + np.linspace(0, view_rad, round(self.body.lidar.view_deg), endpoint=False)
 
     def camera(self) -> Array:
         return self._view_from(self.pose, self.camera_pixels)
@@ -137,9 +154,9 @@ class World(Stage):
     def inset(self) -> Array:
         return self._view_from(self.pose, CAMERA_PIXELS)
 
-    def cast(self, forward_m: float, height_m: float, angles_rad: Array) -> tuple[Array, Array]:
+    def cast(self, forward_m: float, height_m: float, angles_rad: Array, left_m: float = 0.0) -> tuple[Array, Array]:
         """Level rays from a point on the robot: how far each goes, and the name of what it meets."""
-        origin = self.pose.then(Pose(forward_m))
+        origin = self.pose.then(Pose(forward_m, left_m))
         ends = origin.to_world(_RAY_M * np.exp(1j * angles_rad))
         hits = self._bullet.rayTestBatch(
             [(origin.x_m, origin.y_m, height_m)] * len(ends),

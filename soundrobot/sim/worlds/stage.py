@@ -1,5 +1,6 @@
 """What every simulated robot has: a room in PyBullet, a clock, and a view from outside."""
 
+import tempfile
 from abc import ABC, abstractmethod
 from dataclasses import replace
 from typing import Any, ClassVar
@@ -8,6 +9,7 @@ import numpy as np
 
 from soundrobot.bodies.body import TICK_S, Body
 from soundrobot.core import paths
+from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.poses import Pose
 from soundrobot.core.records import Odometry, Scan
 from soundrobot.core.types import Array
@@ -81,10 +83,18 @@ class Stage(ABC):
     def camera(self) -> Array:
         raise NotImplementedError("This world's robot has no camera.")
 
+    def description(self) -> str:
+        """The robot's URDF, if it has one."""
+        return (paths.shipped_root() / "urdf" / self.urdf).read_text(encoding="utf-8") if self.urdf else ""
+
     def _load_urdf(self, fixed: bool = False) -> int:
-        path = paths.shipped_root() / "urdf" / self.urdf
-        flags = self._bullet.URDF_USE_INERTIA_FROM_FILE
-        return int(self._bullet.loadURDF(str(path), useFixedBase=fixed, flags=flags))
+        with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".urdf") as file:
+            print(self.description(), file=file, flush=True)
+            flags = self._bullet.URDF_USE_INERTIA_FROM_FILE
+            try:
+                return int(self._bullet.loadURDF(file.name, useFixedBase=fixed, flags=flags))
+            except self._bullet.error as error:
+                raise SoundrobotError("PyBullet cannot load the robot's URDF. Give any mesh's full path.") from error
 
     @abstractmethod
     def _add_robot(self) -> None: ...

@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.21)
+project(soundrobot_msgs)
+find_package(ament_cmake REQUIRED)
+find_package(diagnostic_msgs REQUIRED)
+find_package(std_msgs REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+file(GLOB definitions CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} msg/*.msg action/*.action)
+rosidl_generate_interfaces(${PROJECT_NAME} ${definitions} DEPENDENCIES diagnostic_msgs std_msgs)
+
+# ROS from wheels names the Python headers of the machine that built it. These targets need no headers of their own.
+get_directory_property(imported IMPORTED_TARGETS)
+list(FILTER imported INCLUDE REGEX "__rosidl_generator_py$")
+set_target_properties(${imported} PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "")
+ament_export_dependencies(rosidl_default_runtime)
+ament_package()
