@@ -6,19 +6,28 @@ from pathlib import Path
 
 import pytest
 
+from soundrobot.graph import topics
+from soundrobot.graph.parameters import OWN, owns, parameters
+from soundrobot.graph.settings_table import with_current_table
 from soundrobot.runtime.settings import StackSettings, dotted
 
 ROOT = Path(__file__).parents[1]
 
 
-def test_the_settings_page_lists_every_setting_with_its_default():
-    rows = dict(
-        re.findall(r"^\| `([\w.]+)` \| ?(.*?) \|", (ROOT / "docs" / "settings.md").read_text(encoding="utf-8"), re.M)
-    )
-    defaults = dotted(StackSettings().model_dump())
-    assert rows.keys() == defaults.keys()
-    numbers = {name: value for name, value in defaults.items() if type(value) in (int, float)}
-    assert {name: float(rows[name]) for name in numbers} == numbers
+def test_the_settings_page_is_current_and_every_setting_has_a_node_and_a_meaning():
+    page = (ROOT / "docs" / "settings.md").read_text(encoding="utf-8")
+    assert page == with_current_table(page), "Run `python -m soundrobot.graph.settings_table docs/settings.md`."
+    assert re.findall(r"^\| `([\w.]+)` \|", page, re.M) == list(dotted(StackSettings().model_dump()))
+    assert [each.name for each in parameters() if not any(owns(node, each.name) for node in OWN)] == []
+    assert [each.name for each in parameters() if not each.field.description] == []
+
+
+def test_the_topics_page_gives_each_quality_of_service():
+    page = (ROOT / "docs" / "topics.md").read_text(encoding="utf-8")
+    documented = set(re.findall(r"^\| `([\w/]+)` \| `\w+/\w+` \| (.*?) \|", page, re.M))
+    declared = [topics.trajectory("head_controller"), *vars(topics).values()]
+    assert len(documented) > 40
+    assert documented <= {(each.name, each.quality) for each in declared if isinstance(each, topics.Topic)}
 
 
 @pytest.mark.parametrize(

@@ -27,13 +27,16 @@ _CUT_OFF_WITHIN_DB, _LONGEST_DROP_OUT_S = 12.0, 1.0
 
 class TriggerSettings(Settings):
     start_db: float = Field(default=7.0, gt=0, description="A sound starts this far above the noise floor")
-    hold_db: float = Field(default=5.0, gt=0, description="It lasts while it is this far above the floor")
+    hold_db: float = Field(default=5.0, gt=0, description="A sound lasts while it is this far above the floor.")
     hold_share: float = Field(
-        default=0.45, ge=0, lt=1, description="and above this share of its peak, in dB over the floor"
+        default=0.45,
+        ge=0,
+        lt=1,
+        description="It must also stay above this share of its peak's dB over the floor, up to 14 dB.",
     )
-    range_db: float = Field(default=36.0, ge=26, description="and within this of its peak")
-    quiet_s: float = Field(default=0.26, gt=0, le=1, description="It is over after this much quiet")
-    shortest_s: float = Field(default=0.06, ge=0)
+    range_db: float = Field(default=36.0, ge=26, description="It must also stay within this of its peak.")
+    quiet_s: float = Field(default=0.26, gt=0, le=1, description="A sound is over after this much quiet.")
+    shortest_s: float = Field(default=0.06, ge=0, description="Shorter clicks are ignored.")
     longest_s: float = Field(default=10.0, ge=3, le=20, description="A longer sound is reported in pieces")
 
 

@@ -17,8 +17,16 @@ Output = TypeVar("Output", bound=MotorOutput, covariant=True)
 
 class MotorSettings(Settings):
     # At the lidar's height, the cone is 66 mm narrower on each side than at its base.
-    margin_m: float = Field(default=0.075, ge=0, le=0.3)
-    low_battery_v: float = Field(default=11.0, ge=0, description="Where the TurtleBot3's own alarm sounds")
+    margin_m: float = Field(
+        default=0.075,
+        ge=0,
+        le=0.3,
+        description="Clearance from lidar points. The cone is 66 mm wider on each side at its base than the "
+        "lidar sees.",
+    )
+    low_battery_v: float = Field(
+        default=11.0, ge=0, description="New tasks are refused below this. The TurtleBot3's own alarm sounds at 11 V."
+    )
 
 
 class Actuator(ABC, Generic[Output]):

@@ -16,6 +16,10 @@ class Topic:
     in_order: bool = False  # A message whose stamp jumps back is dropped.
     lossless: bool = False  # A subscription keeps every message, however many wait.
 
+    @property
+    def quality(self) -> str:
+        return f"{'reliable' if self.reliable else 'best effort'}{', latched' * self.latched}, {self.depth}"
+
 
 TEXT = "std_msgs/msg/String"
 _IMAGE = "sensor_msgs/msg/Image"

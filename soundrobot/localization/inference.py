@@ -29,8 +29,12 @@ class LikelyPlace(Settings):
 
 
 class Prior(Settings):
-    places: Annotated[tuple[LikelyPlace, ...], FromParameter] = Field(default=(), max_length=360)
-    elsewhere: float = Field(default=0.1, ge=1e-6, le=1, description="The chance that a sound is at none of them")
+    places: Annotated[tuple[LikelyPlace, ...], FromParameter] = Field(
+        default=(), max_length=360, description="Likely places"
+    )
+    elsewhere: float = Field(
+        default=0.1, ge=1e-6, le=1, description="The chance that a sound is at none of the likely places"
+    )
 
     def probabilities(self) -> Array:
         flat = np.full(len(AZIMUTHS_RAD), 1 / len(AZIMUTHS_RAD))

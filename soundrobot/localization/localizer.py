@@ -45,15 +45,17 @@ class LocalizerSettings(Settings):
     prior: Prior = Prior()
     memory_s: float = Field(default=2.0, gt=0, description="The map and the sources fade with this time constant")
     call_memory_s: float = Field(default=20.0, gt=0, description="How long one command helps to place the next")
-    memory_m: float = Field(default=0.5, gt=0, description="Both also fade over this much driving")
-    window_samples: int = Field(default=640, ge=128, le=2048)
-    bands: int = Field(default=32, ge=4, le=128)
-    lowest_hz: float = Field(default=300.0, ge=50, le=1000)
-    highest_hz: float = Field(default=6000.0, ge=2000, le=7800)
-    echo_decay: float = Field(default=0.7, ge=0, lt=1)
-    over_floor: float = Field(default=1.5, ge=0)
-    over_echo: float = Field(default=1.7, ge=0)
-    sharpness: float = Field(default=0.8, gt=0, le=20)
+    memory_m: float = Field(default=0.5, gt=0, description="The map and the sources also fade over this much driving.")
+    window_samples: int = Field(default=640, ge=128, le=2048, description="The FFT's length")
+    bands: int = Field(default=32, ge=4, le=128, description="The number of gammatone bands")
+    lowest_hz: float = Field(default=300.0, ge=50, le=1000, description="The lowest band")
+    highest_hz: float = Field(default=6000.0, ge=2000, le=7800, description="The highest band")
+    echo_decay: float = Field(default=0.7, ge=0, lt=1, description="The recent power decays by this factor every 6 ms.")
+    over_floor: float = Field(
+        default=1.5, ge=0, description="An onset exceeds this many times the noise floor, plus `over_echo`."
+    )
+    over_echo: float = Field(default=1.7, ge=0, description="An onset also exceeds this many times the recent power.")
+    sharpness: float = Field(default=0.8, gt=0, le=20, description="How quickly a band's vote falls as it disagrees")
 
 
 @dataclass(frozen=True)

@@ -43,27 +43,39 @@ class OtherSound(Settings):
 class RoomSettings(Settings):
     rt60_s: float = Field(default=0.3, ge=0.15, le=1.0, description="Reverberation time")
     snr_db: float = Field(default=20.0, ge=-10, le=80, description="A spoken file's level over the room's noise")
-    talker_distance_m: float = Field(default=1.7, ge=0.5, le=3.0, description="From where the robot starts")
+    talker_distance_m: float = Field(
+        default=1.7, ge=0.5, le=3.0, description="From where the robot starts; 1.6 or more in the arena"
+    )
     talker_height_m: float = Field(default=1.5, ge=0.1, le=2.0, description="Of the mouth")
-    others: Annotated[tuple[OtherSound, ...], FromParameter] = Field(default=(), max_length=4)
-    gears_db: float | None = Field(default=None, ge=-60, le=20, description="Their level at 0.2 m/s, like `level_db`")
+    others: Annotated[tuple[OtherSound, ...], FromParameter] = Field(
+        default=(), max_length=4, description="Televisions, music and other talkers"
+    )
+    gears_db: float | None = Field(
+        default=None,
+        ge=-60,
+        le=20,
+        description="The gears' level at 0.2 m/s, against a spoken file's. Silent by default.",
+    )
     # These limits let the walls absorb enough for any `rt60_s`.
-    size_m: tuple[_Across, _Across, Annotated[float, Field(ge=2.2, le=3.0)]] = (7.4, 6.8, 2.7)
+    size_m: tuple[_Across, _Across, Annotated[float, Field(ge=2.2, le=3.0)]] = Field(
+        default=(7.4, 6.8, 2.7), description="The room that is heard: 2.5-10 m across, and 2.2-3 m high"
+    )
 
 
 class SimSettings(Settings):
-    say: tuple[str, ...] = ()
+    say: tuple[str, ...] = Field(default=(), description="As `--say`")
     interrupt_after_s: float | None = Field(
         default=None, gt=0, description="Say the next word this long after the last, not when its task ends"
     )
-    from_deg: float = Field(default=30.0, ge=-360, le=360)
+    from_deg: float = Field(default=30.0, ge=-360, le=360, description="As `--from-deg`")
     scene: str | None = Field(
-        default=None, description="arena, open, furnished or a file. By default, open if anyone says `come`"
+        default=None,
+        description="arena, open, furnished or a file. By default, open for `come`, `navigate` or a large base.",
     )
-    seed: NonNegativeInt = 0
-    headless: bool = False
-    video: UserPath | None = None
-    json_lines: bool = False
+    seed: NonNegativeInt = Field(default=0, description="As `--seed`")
+    headless: bool = Field(default=False, description="As `--headless`")
+    video: UserPath | None = Field(default=None, description="As `--video`")
+    json_lines: bool = Field(default=False, description="As `--json`")
     room: RoomSettings = RoomSettings()
 
     @model_validator(mode="after")
@@ -77,7 +89,7 @@ class SimSettings(Settings):
 
 
 class MicrophoneSettings(Settings):
-    files: tuple[UserPath, ...] = Field(default=(), description="Play these instead of a sound card")
+    files: tuple[UserPath, ...] = Field(default=(), description="Play these in real time, instead of a sound card.")
     topic: str | None = Field(
         default=None,
         pattern=r"^/?[A-Za-z][A-Za-z0-9_]*(/[A-Za-z][A-Za-z0-9_]*)*$",
@@ -86,18 +98,24 @@ class MicrophoneSettings(Settings):
     format: str | None = Field(
         default=None, description="RATE:CHANNELS:SAMPLE, such as `48000:2:s16le`, of a topic that does not say"
     )
-    mono: bool = Field(default=False, description="Record a voice, not the robot's array")
-    wait_for_cue: bool = Field(default=False, description="Send each file when its number arrives on `audio/cue`")
-    silence_is_muted: bool = Field(default=True, description="A live microphone always has some noise")
+    mono: bool = Field(default=False, description="Record a voice, not the array. The simulation sets it.")
+    wait_for_cue: bool = Field(
+        default=False, description="Send each file when its number arrives on `audio/cue`. The simulation sets it."
+    )
+    silence_is_muted: bool = Field(
+        default=True,
+        description="All-zero audio means that `stop` could not be heard. Files, simulations, replays and "
+        "`ears` turn it off.",
+    )
 
     def is_muted(self, block: AudioBlock) -> bool:
         return self.silence_is_muted and bool((block.samples == block.samples[:1]).all())
 
 
 class BagSettings(Settings):
-    path: UserPath | None = None
-    renamed: tuple[str, ...] = ()  # Each is OURS=THEIRS
-    audio_format: str | None = None
+    path: UserPath | None = Field(default=None, description="What `player` plays")
+    renamed: tuple[str, ...] = Field(default=(), description="As `--topic`")
+    audio_format: str | None = Field(default=None, description="As `--audio-format`")
 
 
 class ConsoleSettings(Settings):
@@ -110,15 +128,23 @@ class ConsoleSettings(Settings):
 
 
 class StackSettings(Settings):
-    robot: str = "turtlebot"
+    robot: str = Field(default="turtlebot", description="A shipped robot, or a robot's file")
     array: Annotated[str | None, _KEYS_AS_JSON] = Field(
         default=None, description="A shipped array, a file, or a file's keys. By default, the robot's."
     )
-    vocabulary: str = "default"
-    model: str = "turtlebot"
+    vocabulary: str = Field(
+        default="default",
+        description="A shipped vocabulary, or a file. A robot's file may give another default: the Kuka's is `blocks`.",
+    )
+    model: str = Field(
+        default="turtlebot",
+        description="`turtlebot`, `kuka`, `paper`, or a policy's folder. The Kuka's default is `kuka`.",
+    )
     listening: bool = Field(default=True, description="False pauses hearing, which ends the task and any wake.")
-    device: str | None = None
-    record: UserPath | None = None
+    device: str | None = Field(
+        default=None, description="A sound card's number, or part of its name. By default, the system's."
+    )
+    record: UserPath | None = Field(default=None, description="A new bag to write")
     microphone: MicrophoneSettings = MicrophoneSettings()
     bag: BagSettings = BagSettings()
     trigger: TriggerSettings = TriggerSettings()

@@ -18,9 +18,11 @@ _SAME_PLACE_RAD = math.radians(20)
 
 
 class OrientingSettings(Settings):
-    motion: Literal["informative", "toward", "away", "stay"] = "informative"
-    turn_deg: float = Field(default=180.0, gt=0, le=180, description="The largest turn")
-    speed_deg_s: float = Field(default=70.0, ge=5, le=100)
+    motion: Literal["informative", "toward", "away", "stay"] = Field(
+        default="informative", description="What `face_sound` does"
+    )
+    turn_deg: float = Field(default=180.0, gt=0, le=180, description="The largest turn of `face_sound`")
+    speed_deg_s: float = Field(default=70.0, ge=5, le=100, description="The speed of `face_sound`")
     wait_s: float = Field(default=3.0, ge=0, le=10, description="After an informative turn, how long to listen")
 
 

@@ -19,8 +19,8 @@ from soundrobot.tasks.hearing_check import HearingCheck
 
 
 class BehaviorSettings(Settings):
-    orient_to_any_sound: bool = Field(default=False, description="Face each sound as it starts, as the iCub does")
-    narrate: bool = Field(default=False, description="Print what is heard and done")
+    orient_to_any_sound: bool = Field(default=False, description="Face each sound as it starts, with no command.")
+    narrate: bool = Field(default=False, description="Print what is heard and done. `soundrobot robot` sets it.")
 
 
 @dataclass

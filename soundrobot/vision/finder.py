@@ -19,7 +19,9 @@ class FinderSettings(Settings):
         le=5,
         description="How far `go_to` may drive to look from elsewhere. The lidar sees no stairs.",
     )
-    least_score: float = Field(default=0.5, ge=0, le=1, description="Of a detection from your own detector")
+    least_score: float = Field(
+        default=0.5, ge=0, le=1, description="The least score of a detection from your own detector"
+    )
 
 
 class Box(NamedTuple):
