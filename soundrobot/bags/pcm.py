@@ -164,6 +164,9 @@ class PcmDecoder:
     def __init__(self, pcm: PcmFormat | None) -> None:
         self._given = pcm
         self._pcm: PcmFormat | None = None
+        self._left_over = b""
+        self._next_s: float = -np.inf
+        self._on_time_s: float = -np.inf
 
     def decode(self, message: Any, arrived_s: float) -> AudioBlock:
         pcm, data = (self._given, _bytes_of(message)) if self._given else _described(message)
@@ -189,4 +192,4 @@ class PcmDecoder:
         self._pcm = pcm
         self._resampler = soxr.ResampleStream(pcm.rate_hz, SAMPLE_RATE, pcm.channels)
         self._left_over = b""
-        self._next_s = self._on_time_s = -np.inf
+        self._next_s = -np.inf

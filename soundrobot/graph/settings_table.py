@@ -1,4 +1,4 @@
-"""The table of `docs/settings.md`. `python -m soundrobot.graph.settings_table docs/settings.md` brings it up to date."""
+"""The table of the settings. `python -m soundrobot.graph.settings_table docs/settings.md` writes it."""
 
 import re
 import sys

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from rclpy.qos import ReliabilityPolicy
@@ -23,7 +24,7 @@ class AsOffered:
     def __init__(self, node: SoundrobotNode, topic: Topic, callback: Callable[[Any], None], **options: Any) -> None:
         self._node = node
         self._topic = self._heard_as = topic
-        self._listen = lambda offered: node.listen(offered, callback, **options)
+        self._listen = partial(node.listen, callback=callback, **options)
         self.subscription = self._listen(topic)
         node.chores.append(self._follow)
 

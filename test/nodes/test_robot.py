@@ -264,8 +264,8 @@ def test_a_node_that_knows_only_the_typed_messages_commands_and_hears(rig):
     succeeded, cancelled, aborted = 4, 5, 6
     results = [[succeeded, "done", ""], [aborted, "failed", "Unknown command"], [cancelled, "stopped", ""]]
     assert json.loads(rig.until(lambda: lines)[0]) == results
-    rig.card.play(spoken("stop"))
-    assert json.loads(rig.until(lambda: lines[1:])[0]) == ["stop", "stop", 1, "stop"]
+    rig.card.play(spoken("house"))
+    assert json.loads(rig.until(lambda: lines[1:])[0]) == ["house", "", 1, "house"]
     assert stays_still(rig, 0.1)
 
 
