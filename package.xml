@@ -29,6 +29,7 @@
   <exec_depend>trajectory_msgs</exec_depend>
   <exec_depend>turtlebot3_msgs</exec_depend>
   <exec_depend>unique_identifier_msgs</exec_depend>
+  <exec_depend>vision_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
 
   <test_depend>python3-pytest</test_depend>

@@ -24,7 +24,7 @@ def photos_in(folder: Path) -> list[Path]:
 def read_photo(source: Path | bytes, longest_pixels: int = 640) -> Array:
     """RGB in sRGB, upright, and no larger than asked. Only pixels come out, and none of the file's tags."""
     import pillow_heif  # Most nodes never read a photograph.
-    from PIL import Image, ImageOps
+    from PIL import Image, ImageOps, UnidentifiedImageError
 
     pillow_heif.register_heif_opener()
     Image.init()
@@ -46,7 +46,7 @@ def read_photo(source: Path | bytes, longest_pixels: int = 640) -> Array:
         raise SoundrobotError(f"{name} does not exist.") from error
     except Image.DecompressionBombError as error:
         raise SoundrobotError(f"{name} is over the limit of {MAX_PIXELS // 10**6} megapixels.") from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise SoundrobotError(f"{name} is not a picture that can be read. Use JPEG, PNG, WebP or HEIC.") from error
     except (OSError, ValueError, EOFError, SyntaxError, RuntimeError) as error:  # Each decoder has its own.
         raise SoundrobotError(f"{name} cannot be read: {getattr(error, 'strerror', None) or error}.") from error

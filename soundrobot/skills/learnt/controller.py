@@ -83,4 +83,5 @@ def _columns(target: tuple[float, float] | None, obstacles: Array) -> Array:
 
 def _column_at(bearings_rad: Array) -> Array:
     places = (1 - np.tan(np.clip(bearings_rad, -1.2, 1.2)) / _TRAINED_HALF_VIEW) * _COLUMNS / 2
-    return np.clip(places, 0, _COLUMNS - 1).astype(int)
+    numbers: Array = np.clip(places, 0, _COLUMNS - 1).astype(int)
+    return numbers

@@ -57,7 +57,9 @@ class MobileNet(nn.Module):
 
 class _Residual(nn.Sequential):
     def forward(self, features: Tensor) -> Tensor:
-        changed: Tensor = super().forward(features)
+        changed = features
+        for layer in self:
+            changed = layer(changed)
         return features + changed
 
 

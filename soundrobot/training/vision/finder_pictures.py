@@ -52,7 +52,7 @@ def simulated(data: Path, rng: np.random.Generator) -> Iterator[Labelled]:
         while True:
             kind = rng.choice(["arena", "boxes", "furnished"], p=[0.35, 0.4, 0.25])
             if kind == "furnished":
-                objects = [_scaled(*scans[each], rng) for each in rng.permutation(len(scans))[:5]]
+                objects = [_scaled(scans[each], rng) for each in rng.permutation(len(scans))[:5]]
                 objects += [Thing(str(name), Pose()) for name in rng.permutation(SHAPES)[:2]]
                 layout = furnished_room([furniture[each] for each in rng.permutation(len(furniture))[:6]], objects, rng)
             else:
@@ -209,7 +209,8 @@ def _seen_as(name: str, box: Box) -> str:
     return UNCLEAR if name in SHAPES and box.width * WIDTH < 0.55 * box.height * HEIGHT else name
 
 
-def _scaled(name: str, path: Path, rng: np.random.Generator) -> Thing:
+def _scaled(scan: tuple[str, Path], rng: np.random.Generator) -> Thing:
+    name, path = scan
     thing = modelled(name, path)
     scale = min(rng.uniform(0.1, 0.22) / thing.size_m[2], 0.35 / max(thing.size_m))
     return modelled(name, path, scale * thing.size_m[2])
