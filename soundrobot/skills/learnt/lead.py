@@ -15,6 +15,7 @@ _TO_DOUBT = 4  # Pictures that do not, before it is confirmed
 _CLOSE_M = 0.75
 _NEVER_FARTHER_M = 0.42
 _JITTER_M = 0.06
+_LARGEST_LEAP = 0.7  # One stray box, round a pattern on the floor, must not bring it all the way here.
 # From close up, how many more pictures must show it than not, or the other way round
 _TO_VERIFY = 4
 _TO_REFUTE = 7
@@ -63,9 +64,8 @@ class Lead:
         best = max(near, key=lambda each: (each.sure, each.sighting.score), default=None)
         followed = best and (best.sure or (best.sighting.score > _WORTH_FOLLOWING and self.explains(best, camera)))
         if best and followed:
-            self._move(
-                min((each for each in near if each.sure), key=lambda each: each.distance_m, default=best), camera
-            )
+            sure = (each for each in near if each.sure)
+            self._move(min(sure, key=lambda each: abs(each.distance_m - distance_m), default=best), camera)
         close = self.belief == Belief.CONFIRMED and (distance_m < _CLOSE_M or self._was_large)
         shown = bool(best and best.sure and (best.sighting.beyond_doubt or not close))
         if shown or abs(bearing_rad) < _IN_VIEW_RAD or self.belief == Belief.GLIMPSED:
@@ -76,13 +76,14 @@ class Lead:
 
     def _move(self, glimpse: Glimpse, camera: Pose) -> None:
         bearing_rad, distance_m = self.seen_from(camera)
-        if distance_m > _NEVER_FARTHER_M:
+        read_m = max(glimpse.distance_m, _LARGEST_LEAP * distance_m, 0.05)
+        if distance_m > _NEVER_FARTHER_M or (glimpse.by_lidar and glimpse.distance_m < _NEVER_FARTHER_M):
             # Errors are even in the inverse of the distance, and this mean leans to the nearer, safer one.
-            distance_m = 2 / (1 / distance_m + 1 / max(glimpse.distance_m, 0.05))
+            distance_m = 2 / (1 / max(distance_m, 0.05) + 1 / read_m)
         elif glimpse.distance_m > distance_m + _JITTER_M:
             return  # Its foot is leaving the picture, and a box round a part of it would put it too far off.
         else:
-            distance_m = min(distance_m, glimpse.distance_m)
+            distance_m = min(distance_m, max(read_m, distance_m - _JITTER_M))
         # A box that the picture's side has cut would draw the place toward the middle.
         if not (self.belief == Belief.VERIFIED and glimpse.is_cut_at_one_side):
             bearing_rad += 0.8 * wrap(glimpse.bearing_rad - bearing_rad)

@@ -17,6 +17,7 @@ _BEAM_RAD = math.radians(1.0)
 _TOO_TALL = 1.38  # Times the size that its finder expects
 _TOO_WIDE = 1.85  # A cube is 1.41 wide across its corners.
 _OVERHANG = 0.15  # Of its radius
+_HARMLESS_FOOT_M = 0.07  # A cone's reaches this far beyond its tip.
 _EDGE = 0.03
 _LARGE = 0.35  # Of the picture's height
 
@@ -30,6 +31,7 @@ class Glimpse:
     distance_m: float  # To its surface
     radius_m: float
     too_large: bool
+    by_lidar: bool
 
     @property
     def centre(self) -> complex:
@@ -65,12 +67,13 @@ def place(sighting: Sighting, camera: Camera, obstacles: Array) -> Glimpse:
     floor_m = _on_the_floor_m(camera, foot_rad)
     # A ball or a bowl reaches out beyond its foot.
     overhang_m = _OVERHANG * floor_m * math.tan(half_rad)
-    distance_m = floor_m - overhang_m if _on_the_floor_m(camera, foot_rad - _PITCH_ERROR_RAD) < lidar_m else lidar_m
+    by_lidar = lidar_m < _on_the_floor_m(camera, foot_rad - _PITCH_ERROR_RAD) + _HARMLESS_FOOT_M
+    distance_m = lidar_m if by_lidar else floor_m - overhang_m
 
     depth_m = min(lidar_m, floor_m) * math.cos(bearing_rad)
     least_size_m = depth_m * max(box.height * down / _TOO_TALL, box.width * across / _TOO_WIDE)
     too_large = sighting.size_m is not None and least_size_m > sighting.size_m
-    return Glimpse(sighting, bearing_rad, distance_m, min(distance_m * math.tan(half_rad), 0.15), too_large)
+    return Glimpse(sighting, bearing_rad, distance_m, min(distance_m * math.tan(half_rad), 0.15), too_large, by_lidar)
 
 
 def _on_the_floor_m(camera: Camera, below_rad: float) -> float:
