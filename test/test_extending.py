@@ -31,3 +31,9 @@ def test_a_new_skill_and_a_new_body_need_only_their_own_files(tmp_path):
     )
     assert re.search(r"shake 10 done after a swing of (18|19|20)°", ran.stdout), ran.stderr
     assert "turntable/cmd_vel watchdog motor_controller" in ran.stdout
+
+
+def test_a_listener_of_ones_own_gives_the_vocabularys_command(capsys):
+    (example,) = re.findall(r"## A listener\n.*?```python\n(.*?)```", PAGE, re.S)
+    exec(example, {})
+    assert capsys.readouterr().out == "2.0 s: publish alerts a bang, score 1.00\n"

@@ -14,7 +14,10 @@ from soundrobot.recognition.recognizer import Recognizer
 from soundrobot.recognition.sounds.event_stream import OnFrame
 from soundrobot.recognition.sounds.everyday_listener import EverydayListener
 from soundrobot.recognition.sounds.onset_listener import OnsetListener
+from soundrobot.recognition.sounds.taught.pattern_listener import PatternListener
+from soundrobot.recognition.sounds.taught.texture_listener import TextureListener
 from soundrobot.recognition.speech.glances import Glances
+from soundrobot.recognition.speech.grammar.meanings import Meaning
 from soundrobot.recognition.speech.sentence_listener import SentenceListener
 from soundrobot.recognition.speech.stop_listener import StopListener, window_for
 
@@ -50,8 +53,9 @@ class Interpreter:
             for listener in (*followed.speech, *followed.sounds):
                 proposals += [(heard, stream) for heard in listener.hear(chunk, stream)]
         self._arbiter.lost_s = self.trigger.lost_s
-        settled_s = min(listener.settled_s for each in self._followed.values() for listener in each.speech)
-        return sounds + self._arbiter.decide(proposals, chunk.start_s, settled_s)
+        speech_s = min(listener.settled_s for each in self._followed.values() for listener in each.speech)
+        sounds_s = min(listener.settled_s for each in self._followed.values() for listener in each.sounds)
+        return sounds + self._arbiter.decide(proposals, chunk.start_s, speech_s, sounds_s)
 
     def flush(self) -> list[Sound]:
         """Ends the audio."""
@@ -60,7 +64,7 @@ class Interpreter:
             # A short recording may be one steady sound. The last piece of a broken one is not.
             proposals = [each for each in proposals if each[0].spoken or each[0].start_s > each[1].start_s]
         self._followed = {}
-        return self._arbiter.decide(proposals, math.inf, math.inf)
+        return self._arbiter.decide(proposals, math.inf, math.inf, math.inf)
 
     def _follow(self, stream: Stream, chunk: Chunk) -> _Followed:
         recognizer = self._recognizer
@@ -72,9 +76,14 @@ class Interpreter:
             StopListener(glances, stops, recognizer.settings.spot_stop_score),
             SentenceListener(glances, recognizer, cut_s),
         ]
+        has_patterns = [bool(each.patterns) for _, each in recognizer.taught_sounds.learnt]
         if stream.id:
-            return _Followed(stream, speech, [])
+            return _Followed(stream, speech, [] if all(has_patterns) else [TextureListener(recognizer)])
         sounds: list[Listener] = [OnsetListener(self.trigger, recognizer)]
+        if any(has_patterns):
+            sounds.append(PatternListener(recognizer.taught_sounds.learnt))
+        for kind in recognizer.listeners:
+            sounds.append(kind({label: Meaning.of(recognizer.untaught[label]) for label in kind.labels}))
         if model := recognizer.models.events:
             known = list(recognizer.everyday.values())
             everyday = EverydayListener(model, known, recognizer.settings.events, chunk.start_s, self.on_frame)

@@ -75,7 +75,7 @@ class _VocabularyFile(Description):
 
 @dataclass(frozen=True)
 class KnownSound:
-    """One with no phrases, sentences or recordings is an everyday sound, by the name that its model gives it."""
+    """One with no phrases, sentences or recordings is an everyday sound, by the name that its listener gives it."""
 
     label: str
     phrases: tuple[str, ...] = ()
@@ -105,6 +105,12 @@ class KnownSound:
         if self.open_command:
             return self.open_command.split()[0].lower() != "publish"
         return self.command is not None and self.command.moves
+
+    @property
+    def is_alert(self) -> bool:
+        """A sound that nobody says, and that only tells of itself."""
+        is_speech = self.is_typed or bool(self.recorded and self.recorded.learnt.pronunciations)
+        return not (is_speech or self.moves or self.wakes or self.command == STOP)
 
     @property
     def command_slots(self) -> list[str]:
@@ -163,6 +169,8 @@ class Vocabulary:
             return False
         if sound.needs_wake_word is not None:
             return sound.needs_wake_word
+        if sound.is_alert:
+            return False  # An alarm cannot say the wake word.
         return self.names_its_wake_word or (wake_to_move and sound.moves)
 
 

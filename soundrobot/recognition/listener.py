@@ -1,5 +1,6 @@
 """What a listener is: it takes a stream, and gives hypotheses."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -24,6 +25,7 @@ class Hypothesis:
     woken: bool = False  # The wake word was said in the same breath.
     unfinished: bool = False  # It is the start of a sentence.
     concept: Concept | None = None
+    rest_s: float = 0.0  # The longest pause after which the same sound has only gone on
 
     def later_by(self, time_s: float) -> "Hypothesis":
         return replace(self, start_s=self.start_s + time_s, end_s=self.end_s + time_s)
@@ -41,3 +43,14 @@ class Listener(Protocol):
 
     def end(self, stream: Stream) -> list[Hypothesis]:
         """Gives what is under way, as no more will come."""
+
+
+class ListenerKind(Protocol):
+    """A listener's class. One is made for each stretch of the microphones' audio that has no gap."""
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The names that it gives, to which a vocabulary may bind commands."""
+
+    def __call__(self, meanings: Mapping[str, Meaning]) -> Listener:
+        """With what each of its labels means in the vocabulary."""

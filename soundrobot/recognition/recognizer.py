@@ -1,5 +1,6 @@
 """A vocabulary with the models that hear it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -9,11 +10,12 @@ from soundrobot.audio.streams import Stream
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.recognition.known_sounds import KnownSound, Vocabulary, sound_name
 from soundrobot.recognition.learning import Learner
-from soundrobot.recognition.listener import Hypothesis
+from soundrobot.recognition.listener import Hypothesis, ListenerKind
+from soundrobot.recognition.sounds.alarm_listener import AlarmListener
 from soundrobot.recognition.sounds.event_model import EventModel
-from soundrobot.recognition.sounds.likeness import SoundSpace
 from soundrobot.recognition.sounds.marking import EventSettings
-from soundrobot.recognition.sounds.taught_sounds import TaughtSounds
+from soundrobot.recognition.sounds.taught.likeness import SoundSpace
+from soundrobot.recognition.sounds.taught.taught_sounds import TaughtSounds
 from soundrobot.recognition.speech.concepts import ConceptModel
 from soundrobot.recognition.speech.decoder import Decoder, DecoderSettings
 from soundrobot.recognition.speech.encoder import Encoder
@@ -22,7 +24,7 @@ from soundrobot.recognition.utterance import LONGEST_S, Utterance
 
 
 class RecognizerSettings(DecoderSettings):
-    encoder: str = "encoder"
+    encoder: str = Field(default="encoder", description="The model that hears speech: a shipped name or a folder")
     pause_s: float = Field(
         default=0.46, ge=0.3, le=2, description="An utterance ends when no phoneme has come for this long"
     )
@@ -72,6 +74,7 @@ class Recognizer:
         settings: RecognizerSettings,
         models: Models | None = None,
         concepts: ConceptModel | None = None,
+        listeners: Sequence[ListenerKind] = (),
     ) -> None:
         self.vocabulary = concepts.completed(vocabulary) if concepts else vocabulary
         self.settings = settings
@@ -83,7 +86,10 @@ class Recognizer:
         )
         unspoken = [(sound, each) for sound, each in learnt if not each.pronunciations]
         self.taught_sounds = TaughtSounds(unspoken, lambda: self.models.sound_space, settings.accept_score)
-        self.everyday = self._everyday_sounds()
+        self.listeners: tuple[ListenerKind, ...] = (AlarmListener, *listeners)
+        events = self.models.events.labels if self.models.events else ()
+        self.untaught = self._bound([*events, *(label for kind in self.listeners for label in kind.labels)])
+        self.everyday = {label: self.untaught[label] for label in events}
 
     def match(self, utterance: Utterance) -> Hypothesis:
         """What one clip is, as speech or as a taught sound."""
@@ -105,9 +111,8 @@ class Recognizer:
             return replace(heard, meaning=None, reason=f"the policy's interpreter took it for `{interpreted.command}`")
         return replace(heard, concept=interpreted.concept)
 
-    def _everyday_sounds(self) -> dict[str, KnownSound]:
-        """Every sound that the event model can name, with the vocabulary's command for it."""
-        labels = self.models.events.labels if self.models.events else ()
+    def _bound(self, labels: list[str]) -> dict[str, KnownSound]:
+        """Each sound that is known with no teaching, with the vocabulary's command for it."""
         sounds = {label: KnownSound(label) for label in labels}
         by_plain_name = {sound_name(label): label for label in labels}
         for sound in self.vocabulary:
@@ -115,7 +120,8 @@ class Recognizer:
                 if (label := by_plain_name.get(sound_name(sound.label))) is None:
                     raise SoundrobotError(
                         f"'{sound.label}' has no words and no recordings. Write `words: [{sound.label}]`, or name "
-                        f"an everyday sound: {', '.join(labels) or 'none, as `recognizer.events.enabled` is false'}."
+                        f"an everyday sound: {', '.join(labels)}."
+                        + ("" if self.models.events else " The others need `recognizer.events.enabled`.")
                     )
                 sounds[label] = sound
         return sounds

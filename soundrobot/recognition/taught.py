@@ -16,6 +16,8 @@ from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.outputs import write_whole
 from soundrobot.core.settings import Settings, validate
 from soundrobot.core.types import SAMPLE_RATE, Array
+from soundrobot.recognition.sounds.taught.outline import Outline
+from soundrobot.recognition.sounds.taught.patterns import Pattern
 from soundrobot.recognition.utterance import Utterance
 from soundrobot.vision.objects.stored import StoredObject
 
@@ -31,17 +33,21 @@ class StoredUtterance(Settings):
     lead_s: float
     duration_s: float
     flac: str  # In Base64
+    take_flac: str | None = None
 
     @classmethod
     def of(cls, recording: str, utterance: Utterance) -> "StoredUtterance":
-        file = io.BytesIO()
-        soundfile.write(file, utterance.clip, SAMPLE_RATE, format="FLAC")
-        flac = base64.b64encode(file.getvalue()).decode()
-        return cls(recording=recording, lead_s=utterance.lead_s, duration_s=utterance.duration_s, flac=flac)
+        return cls(
+            recording=recording,
+            lead_s=utterance.lead_s,
+            duration_s=utterance.duration_s,
+            flac=_packed(utterance.clip),
+            take_flac=None if utterance.take is None else _packed(utterance.take),
+        )
 
     def utterance(self) -> Utterance:
-        clip, _ = soundfile.read(io.BytesIO(base64.b64decode(self.flac)), dtype="float32", always_2d=True)
-        return Utterance(clip, self.lead_s, self.duration_s)
+        take = _unpacked(self.take_flac) if self.take_flac else None
+        return Utterance(_unpacked(self.flac), self.lead_s, self.duration_s, take)
 
 
 class Learnt(Settings):
@@ -51,6 +57,11 @@ class Learnt(Settings):
     pronunciations: tuple[str, ...]  # The best first. None for a sound that is not speech.
     vectors: tuple[tuple[float, ...], ...] = Field(min_length=1, repr=False)
     threshold: float  # Of the likeness to the vectors
+    # The rest are only for a sound that is not speech.
+    patterns: tuple[Pattern, ...] = Field(default=(), repr=False)  # If it has any, it is known by them alone.
+    outline: Outline | None = None
+    strays: tuple[str, ...] = ()  # The recordings that do not agree with the others
+    weakness: str = ""  # Why it must not move the robot
 
     @property
     def examples(self) -> Array:
@@ -102,6 +113,17 @@ class Taught(Settings):
 
 def fingerprint(contents: bytes) -> str:
     return hashlib.sha256(contents).hexdigest()[:16]
+
+
+def _packed(samples: Array) -> str:
+    file = io.BytesIO()
+    soundfile.write(file, samples, SAMPLE_RATE, format="FLAC")
+    return base64.b64encode(file.getvalue()).decode()
+
+
+def _unpacked(flac: str) -> Array:
+    samples: Array = soundfile.read(io.BytesIO(base64.b64decode(flac)), dtype="float32", always_2d=True)[0]
+    return samples
 
 
 def _checksum(taught: object) -> str:

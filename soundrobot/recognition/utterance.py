@@ -15,6 +15,11 @@ class Utterance:
     clip: Array  # (samples, channels). Of a longer sound, the start.
     lead_s: float  # The quiet before the sound
     duration_s: float
+    take: Array | None = None  # All of its recording's sound, if that is more than the clip and this is the strongest
+
+    @property
+    def whole(self) -> Array:
+        return self.clip if self.take is None else self.take
 
     @classmethod
     def cut(cls, between: Callable[[float, float], Array], start_s: float, end_s: float) -> "Utterance":

@@ -1,6 +1,6 @@
 """The front end and the interpreter in one process, with no ROS."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from soundrobot.audio.arrays import MicrophoneArray
@@ -9,7 +9,9 @@ from soundrobot.bodies.body import load_body
 from soundrobot.core.records import AudioBlock, Odometry, Sound
 from soundrobot.localization.inference import Prior
 from soundrobot.localization.localizer import Localizer
+from soundrobot.recognition.alerts import with_its_slots
 from soundrobot.recognition.interpreter import Interpreter
+from soundrobot.recognition.listener import ListenerKind
 from soundrobot.recognition.recognizer import Models, Recognizer
 from soundrobot.recognition.speech.concepts import ConceptModel
 from soundrobot.recognition.vocabulary import load_vocabulary
@@ -19,10 +21,12 @@ from soundrobot.separation.front_end import FrontEnd
 Inputs = Iterable[AudioBlock | Odometry | Prior]
 
 
-def load_recognizer(settings: StackSettings, models: Models | None = None) -> Recognizer:
+def load_recognizer(
+    settings: StackSettings, models: Models | None = None, listeners: Sequence[ListenerKind] = ()
+) -> Recognizer:
     # A concept steers only a policy, so a robot that goes to nothing needs no policy's folder.
     concepts = ConceptModel.of(settings.model) if load_body(settings.robot).targets else None
-    return Recognizer(load_vocabulary(settings.vocabulary), settings.recognizer, models, concepts)
+    return Recognizer(load_vocabulary(settings.vocabulary), settings.recognizer, models, concepts, listeners)
 
 
 class Hearing:
@@ -103,6 +107,7 @@ class Hearing:
         if self.localizer and sound.bearing and sound.command:
             bearing = self.localizer.as_call(sound.bearing)
             sound = replace(sound, bearing=bearing, source=self.localizer.source_at(bearing))
+        sound = with_its_slots(sound)
         if self.voice_observers and (voice := self.front_end.cleaned(sound.start_s, sound.end_s)):
             for observe in self.voice_observers:
                 observe(sound, voice)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.progress import progress
 from soundrobot.core.types import samples_in
 from soundrobot.recognition.known_sounds import KnownSound, words_in
@@ -37,6 +38,7 @@ class Forecast:
     synthetic_right: int = 0
     takes: int = 0
     missed: list[str] = field(default_factory=list)  # The recordings that the others did not explain
+    strays: list[str] = field(default_factory=list)  # Recordings of a sound that do not agree with the others
     in_pieces: list[str] = field(default_factory=list)  # Recordings of speech whose every piece counts by itself
     mispronounced: list[str] = field(default_factory=list)  # What the synthesizer says otherwise, and did not try
     guessed: dict[str, str] = field(default_factory=dict)  # In IPA, what the lexicon did not give
@@ -53,6 +55,7 @@ class _Try:
 
 def forecast(recognizer: Recognizer, spoken: Collection[str] | None = None) -> list[Forecast]:
     """A recording is tried on what the others teach, and typed words in synthetic voices: all, or those `spoken`."""
+    _refuse_unsafe_motions(recognizer)
     sounds = {sound.label: sound for sound in recognizer.vocabulary}
     forecasts = {label: _what_is_known(sound, recognizer) for label, sound in sounds.items()}
     confusions: Counter[tuple[str, str]] = Counter()
@@ -73,6 +76,15 @@ def forecast(recognizer: Recognizer, spoken: Collection[str] | None = None) -> l
     return list(forecasts.values())
 
 
+def _refuse_unsafe_motions(recognizer: Recognizer) -> None:
+    for sound, learnt in recognizer.taught_sounds.learnt:
+        if sound.moves and learnt.weakness:
+            raise SoundrobotError(
+                f"'{sound.label}' cannot give `{sound.command_form}`: {learnt.weakness}. "
+                "Record a longer sound or a tune, or give it a command that moves nothing."
+            )
+
+
 def _what_is_known(sound: KnownSound, recognizer: Recognizer) -> Forecast:
     spellings = recognizer.vocabulary.spellings
     guessed = {
@@ -83,6 +95,7 @@ def _what_is_known(sound: KnownSound, recognizer: Recognizer) -> Forecast:
         return Forecast(sound.label, "words" if sound.is_typed else "everyday", guessed=guessed)
     pieces = Counter(each.recording for each in sound.recorded.utterances)
     known = Forecast(sound.label, "sound", takes=len(pieces), guessed=guessed)
+    known.strays = [_file_name(recording) for recording in sound.recorded.learnt.strays]
     if learnt := sound.recorded.learnt.pronunciations:
         known.heard_as = "speech"
         known.guessed["the recordings"] = to_ipa(learnt[0])

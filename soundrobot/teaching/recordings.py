@@ -1,5 +1,6 @@
 """Finds the sound in each of a user's recordings, or says what is wrong with it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +10,10 @@ from soundrobot.audio.levels import audible_spans, frame_powers, strongest_chann
 from soundrobot.audio.recent import excerpt
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.types import SAMPLE_RATE, Array, samples_in
-from soundrobot.recognition.utterance import Utterance
+from soundrobot.recognition.utterance import CONTEXT_S, LONGEST_S, Utterance
 
 LONGEST_RECORDING_S = 30
+_LONGEST_TAKE_S = 9.0  # Two rounds of an alarm
 _PAUSE_S = 0.26
 _MOST_UTTERANCES, _LEAST_SHARE_OF_THE_STRONGEST = 4, 0.2
 _STEADY_DB, _HISS_DB, _SILENT_DB = 8.0, -33.0, -85.0
@@ -54,7 +56,7 @@ def utterances_in(samples: Array) -> list[Utterance]:
         if strengths[number] >= _LEAST_SHARE_OF_THE_STRONGEST * strengths.max()
     ]
     levelled = (channel * np.float32(0.5 / np.abs(channel).max()))[:, None]
-    return [
+    strongest, *others = [
         Utterance.cut(
             lambda start_s, end_s: excerpt(levelled, start_s, end_s - start_s),
             spans[number].start / SAMPLE_RATE,
@@ -62,6 +64,11 @@ def utterances_in(samples: Array) -> list[Utterance]:
         )
         for number in chosen[:_MOST_UTTERANCES]
     ]
+    if others or strongest.duration_s > LONGEST_S:
+        start_s = spans[min(chosen)].start / SAMPLE_RATE - CONTEXT_S
+        length_s = min(spans[max(chosen)].stop / SAMPLE_RATE + 2 * CONTEXT_S - start_s, _LONGEST_TAKE_S)
+        strongest = replace(strongest, take=excerpt(levelled, start_s, length_s))
+    return [strongest, *others]
 
 
 def _range_db(channel: Array) -> tuple[float, float]:

@@ -70,5 +70,7 @@ def _object_outlook(forecast: ObjectForecast) -> str:
 def _caveats(forecast: Forecast) -> Iterator[str]:
     for word, ipa in forecast.guessed.items():
         yield f"  It listens for /{ipa}/, as worked out from {word if ' ' in word else repr(word)}."
+    for name in forecast.strays:
+        yield f"  {name} does not agree with the other takes. If it is not the same sound, remove it."
     for name in forecast.in_pieces:
         yield f"  {name} has a pause in it, and each piece counts by itself. If it is one phrase, record it again."

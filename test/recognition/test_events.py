@@ -1,6 +1,7 @@
 """Everyday sounds: the marking rule on made-up scores, and the shipped models on recordings that they never heard."""
 
 import json
+import shutil
 import tracemalloc
 
 import numpy as np
@@ -11,11 +12,15 @@ from scenes import RATE, from_direction, sample, silence, soundrobot, spoken, wi
 from soundrobot.audio.arrays import load_array
 from soundrobot.audio.files import read_mono
 from soundrobot.audio.levels import loud_span, rms
+from soundrobot.bench.sounds.event_scenes import mark
 from soundrobot.bench.sounds.paper_marking import paper_marks
+from soundrobot.bench.sounds.restaurant import Scene
 from soundrobot.core.commands import COME, STOP
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import AudioBlock, Sound
+from soundrobot.core.timeouts import Timeouts
 from soundrobot.datasets.event_sets import load_event_set
+from soundrobot.recognition.sounds.event_model import EventModel
 from soundrobot.recognition.sounds.marking import EventSettings, Frame, Marker
 from soundrobot.runtime.hearing import Hearing
 from soundrobot.runtime.settings import resolve
@@ -35,7 +40,7 @@ def marks(text):
         found += marker.update(
             [Frame(number / 10, np.array(probabilities), np.ones(4) * (1 if letter in ".~" else 30))]
         )
-    return [("ab"[mark.number], round(10 * mark.start_s), round(10 * mark.end_s)) for mark in found + marker.end()]
+    return [("ab"[each.number], round(10 * each.start_s), round(10 * each.end_s)) for each in found + marker.end()]
 
 
 @pytest.mark.parametrize(
@@ -46,6 +51,7 @@ def marks(text):
         ("..A..", []),
         ("AAA...AAA", [("a", 0, 9)]),
         ("AAA............AAA", [("a", 0, 3), ("a", 15, 18)]),
+        ("AAA~~~~~~~~~~~~AAA", [("a", 0, 18)]),
         ("AAAABBBB", [("a", 0, 4), ("b", 4, 8)]),
         ("AAAAbAAA", [("a", 0, 8)]),
         ("..---AAA", [("a", 2, 8)]),
@@ -92,7 +98,7 @@ def test_an_event_is_reported_once_with_its_start_and_bearing(unheard, model, le
     array, right = load_array("stereo"), 0
     for label, clip in ((label, clip) for label, clips in unheard.items() for clip in clips):
         scene = from_direction(np.concatenate([silence(2), clip, silence(1)]), array.microphones_m, 40)
-        sounds = hear(scene, array, **{"recognizer.events.model": model})
+        sounds = hear(scene, array, **{"recognizer.events.model": model, "recognizer.events.known_score": 0})
         assert not any(sound.command for sound in sounds)
         first = sounds[0]
         right += first.label == label and abs(first.start_s - 2) < 0.3 and abs(first.bearing.azimuth_rad - 0.7) < 0.1
@@ -111,6 +117,28 @@ def test_a_bark_on_the_left_and_the_word_dog_on_the_right_keep_their_own_names(u
         for block in (800, 137, len(scene))
     ]
     assert heard == [[("dog_bark", "None", 50), ("dog", "come", -30)]] * 3
+
+
+def named_share(model, clips):
+    scenes = (Scene(np.pad(read_mono(clip.path), RATE), []) for clip in clips)
+    return np.mean([bool(mark(scene, model, EventSettings()).by_rule["our rule"]) for scene in scenes])
+
+
+def test_unknown_kinds_stay_unnamed_and_a_model_folder_without_that_test_still_runs(data, tmp_path):
+    model = EventModel()
+    sounds = load_event_set("esc50", data)
+    tuning = sorted(set(sounds.labels) - set(model.labels))[:9]
+    assert named_share(model, [clip for clip in sounds.clips if clip.label in tuning]) <= 0.15
+    older = shutil.copytree(model.path, tmp_path / "older", ignore=shutil.ignore_patterns("familiar.npz"))
+    assert named_share(EventModel(older), [clip for clip in sounds.clips if clip.label == "clapping"]) > 0.5
+    (older / "familiar.npz").write_bytes((model.path / "familiar.npz").read_bytes()[:1000])
+    with pytest.raises(SoundrobotError, match=r"Cannot load .*familiar\.npz"):
+        EventModel(older)
+
+
+def test_most_known_sounds_pass_that_test(unheard):
+    scenes = [(label, np.pad(clip, 2 * RATE)) for label, clips in unheard.items() for clip in clips]
+    assert sum(label in {sound.label for sound in hear(scene)} for label, scene in scenes) > len(scenes) / 2
 
 
 def crying(unheard):
@@ -137,7 +165,8 @@ def test_nor_at_each_gap_in_the_audio(unheard):
 @pytest.mark.parametrize("model", ["events", "attentivenet"])
 def test_speech_silence_and_hiss_are_no_events(model):
     for samples in (spoken("marvin", "cylinder", "sphere", "house"), silence(6), silence(0.01)):
-        assert {sound.label for sound in hear(samples, **{"recognizer.events.model": model})} <= {None, "marvin"}
+        labels = {sound.label for sound in hear(samples, **{"recognizer.events.model": model})}
+        assert labels <= {None, "marvin", "cylinder", "sphere", "house"}
     hearing = Hearing(resolve(None, {"recognizer.events.model": model}))
     assert list(hearing.listen([AudioBlock(silence(6)[:, None], 0.0)])) == []
 
@@ -187,7 +216,7 @@ def test_a_faulty_data_folder_names_what_is_wrong(tmp_path, table, cause):
 
 
 def test_a_typed_stop_outlasts_a_sound_that_had_begun(body):
-    behavior = Behavior(body, BehaviorSettings())
+    behavior = Behavior(body, BehaviorSettings(), Timeouts())
     behavior.on_hearing(10.0, 0.0)
     behavior.on_command(STOP)
     behavior.on_sound(Sound(9.0, 10.0, "crying_baby", 0.9, COME))

@@ -1,3 +1,3 @@
 """Everyday sounds."""
 
-BENCHMARKS = ("event-classes", "event-scenes", "event-stream")
+BENCHMARKS = ("alarms", "event-classes", "event-scenes", "event-stream", "taught-signals", "unknown-sounds")

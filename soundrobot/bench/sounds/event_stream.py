@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from soundrobot.audio.files import read_mono
+from soundrobot.audio.files import audio_in, read_mono
 from soundrobot.audio.framing import CHUNK_SAMPLES, Framer
 from soundrobot.audio.levels import noise_at, rms
 from soundrobot.bench.run import Run
@@ -38,7 +38,7 @@ def measure(run: Run) -> Iterator[Figure]:
 
     def events(samples: Array) -> list[Truth]:
         return [
-            Truth(each.start_s, each.end_s, each.label) for each in heard(samples) if each.label in recognizer.everyday
+            Truth(each.start_s, each.end_s, each.label) for each in heard(samples) if each.label in recognizer.untaught
         ]
 
     clips = load_event_set("esc10", run.data).split(5)[1]
@@ -51,6 +51,7 @@ def measure(run: Run) -> Iterator[Figure]:
     speech = [read_mono(path) for path in run.some(librispeech.utterances(run.data, test=True), run.count)]
     streams = {
         "running speech": speech,
+        "music": [read_mono(path) for path in audio_in(run.data / "music")],
         "the restaurant": [read_mono(held_out_noise(run.data, RESTAURANT))],
         "the hiss and hum of home recordings": [
             np.tile(with_its_own_floor(read_mono(path), rng)[-SAMPLE_RATE:], 5)
@@ -65,9 +66,6 @@ def measure(run: Run) -> Iterator[Figure]:
     motors = (np.pad(robot.noise(samples_in(5), rng), samples_in(2)) for _ in range(run.count or 30))
     drives = (each + noise_at(rng.normal(size=len(each)), 20, rms(each)) for each in motors)
     yield rate("Five seconds of motor noise that are given a name", (bool(events(each)) for each in drives))
-    others = [clip for clip in load_event_set("esc50", run.data).clips if clip.label not in recognizer.everyday]
-    padded = (np.pad(read_mono(clip.path), SAMPLE_RATE) for clip in run.some(others, run.count))
-    yield rate("Clips of ESC-50's other classes that are given a name", (bool(events(each)) for each in padded))
     dogs = (with_its_own_floor(read_mono(path), rng) for path in SpeechCommands(run.data).unheard("dog"))
     yield rate("The word 'dog' taken for an event", (bool(events(each)) for each in dogs))
     barks = (np.pad(read_mono(clip.path), SAMPLE_RATE) for clip in clips if clip.label == "dog_bark")

@@ -112,7 +112,7 @@ def is_usable(path: Path) -> bool:
 
 def _vocabulary(recordings: Clips, run: Run) -> str:
     sounds = {
-        label: {"recordings": [str(path.resolve()) for path in paths], "command": f"turn {number}"}
+        label: {"recordings": [str(path.resolve()) for path in paths], "command": f"publish taught {number}"}
         for number, (label, paths) in enumerate(recordings.items(), 1)
     }
     return spelt_out(run, {"sounds": sounds})

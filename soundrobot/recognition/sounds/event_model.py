@@ -9,6 +9,7 @@ from soundrobot.audio.levels import strongest_channel
 from soundrobot.core.models import ModelFolder
 from soundrobot.core.settings import validate
 from soundrobot.core.types import Array, samples_in
+from soundrobot.recognition.sounds.familiarity import Familiarity
 
 FRAME_S = 0.1
 FRAME_SAMPLES = samples_in(FRAME_S)
@@ -25,22 +26,24 @@ class EventModel:
         features = folder.manifest["features"]  # None for a model of raw samples
         self._features = validate(LogMelSettings, features, folder.path) if features else None
         self._session = folder.session(inputs=["heard"], outputs=["activations"])
+        self.familiarity = Familiarity.read(folder.path)
+        self._outputs = [each.name for each in self._session.get_outputs()]
 
     def activations(self, window: Array) -> Array:
         """Logits, as (frame, class), of `WINDOW_SAMPLES` with a column for each microphone.
 
         The last class is everything else: silence, speech and other sounds.
         """
-        return self._run("activations", window)
+        return self.outputs(window)["activations"]
 
     def features(self, window: Array) -> Array:
         """What the default model's head is given, as (frame, feature)."""
-        return self._run("features", window)
+        return self.outputs(window)["features"]
 
-    def _run(self, output: str, window: Array) -> Array:
+    def outputs(self, window: Array) -> dict[str, Array]:
         heard = log_mel(window, self._features) if self._features else strongest_channel(window)
-        values: Array = self._session.run([output], {"heard": heard[None]})[0][0]
-        return values
+        batches = self._session.run(self._outputs, {"heard": heard[None]})
+        return {name: batch[0] for name, batch in zip(self._outputs, batches, strict=True)}
 
 
 def softmax(logits: Array) -> Array:

@@ -1,6 +1,5 @@
 """Marks the everyday sounds that the event model knows."""
 
-from collections import deque
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,10 +10,9 @@ from soundrobot.recognition.known_sounds import KnownSound
 from soundrobot.recognition.listener import Hypothesis
 from soundrobot.recognition.sounds.event_model import FRAME_S, EventModel
 from soundrobot.recognition.sounds.event_stream import EventStream, OnFrame
-from soundrobot.recognition.sounds.marking import EventSettings, Frame, Mark
+from soundrobot.recognition.sounds.marking import EventSettings, Mark
 from soundrobot.recognition.speech.grammar.meanings import Meaning
 
-_KEPT_S = 5.0
 _SLACK_S = 0.2
 
 
@@ -28,10 +26,8 @@ class EverydayListener:
         on_frame: OnFrame | None,
     ) -> None:
         """`sounds` are in the order of the model's classes."""
-        self._events = EventStream(model, settings, start_s, self._keep_frame)
+        self._events = EventStream(model, settings, start_s, on_frame or (lambda frame: None))
         self._sounds = sounds
-        self._on_frame = on_frame
-        self._frames: deque[Frame] = deque(maxlen=round(_KEPT_S / FRAME_S))
 
     @property
     def settled_s(self) -> float:
@@ -51,20 +47,15 @@ class EverydayListener:
     def close_by(self, time_s: float) -> list[Hypothesis]:
         """Ends an event that is under way, unless it has gone on since then."""
         open_s = self._events.marker.open_s
-        return self._named(self._events.marker.close()) if open_s and open_s[1] < time_s + _SLACK_S else []
+        return self._named(self._events.close()) if open_s and open_s[1] < time_s + _SLACK_S else []
 
     def chance_of_an_event(self, start_s: float, end_s: float) -> float:
         """That just this stretch is one. A word that is said over the rain is still a word."""
         open_s = self._events.marker.open_s
-        during = [each.probabilities for each in self._frames if start_s < each.start_s + FRAME_S / 2 < end_s]
+        during = [each.probabilities for each in self._events.frames if start_s < each.start_s + FRAME_S / 2 < end_s]
         if open_s is None or open_s[0] < start_s - 2 * _SLACK_S or not during:
             return 0.0
         return float(np.mean(during, axis=0)[:-1].max())
-
-    def _keep_frame(self, frame: Frame) -> None:
-        self._frames.append(frame)
-        if self._on_frame:
-            self._on_frame(frame)
 
     def _named(self, marks: list[Mark]) -> list[Hypothesis]:
         return [

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 from pydantic import Field
 
-from soundrobot.audio.levels import runs_of
 from soundrobot.audio.noise_floor import SILENCE
 from soundrobot.core.settings import Settings
 from soundrobot.core.types import Array
@@ -19,16 +18,30 @@ _STARTING_FRAMES = 55
 _LEAD_FRAMES, _LEAD_SHARE = 15, 0.6
 _EDGE_SHARE, _EDGE_DB, _EDGE_SCORE = 0.3, 12.0, 0.2
 _FEWEST_FRAMES, _FRAMES_OF_ANOTHER_CLASS = 3, 3.0
+_SURE_SCORE = 0.7
+_SURE_LULL_SHARE = 0.3
 _STEADY_SCORE, _STEADY_DB = 0.9, -50.0
 
 
 class EventSettings(Settings):
-    enabled: bool = True
-    model: str = "events"
+    enabled: bool = Field(default=True, description="Name the ten everyday sounds. Alarms are heard either way.")
+    model: str = Field(
+        default="events", description="The model of everyday sounds: `events`, `attentivenet` or a folder"
+    )
     over_floor_db: float = Field(default=2.0, ge=0, description="An event's frames are this far over the background")
-    hold_score: float = Field(default=0.5, gt=0, lt=1, description="and have this probability of being some event")
-    accept_score: float = Field(default=0.6, gt=0, lt=1, description="It is named if its class has this mean")
-    pause_s: float = Field(default=0.8, ge=0.1, le=3, description="It is over after this much without it")
+    hold_score: float = Field(
+        default=0.5, gt=0, lt=1, description="An event's frames have this probability of being some event"
+    )
+    accept_score: float = Field(
+        default=0.6, gt=0, lt=1, description="An event is named if its class has this mean probability"
+    )
+    known_score: float = Field(
+        default=0.59,
+        ge=0,
+        lt=1,
+        description="The least mean of an event's score and its familiarity. 0 turns that test off.",
+    )
+    pause_s: float = Field(default=0.8, ge=0.1, le=3, description="An event is over after this much without it")
 
 
 @dataclass(frozen=True)
@@ -36,6 +49,7 @@ class Frame:
     start_s: float
     probabilities: Array  # The last class is everything else.
     powers: Array  # In a few bands
+    features: Array | None = None  # Only some models give them.
 
 
 @dataclass(frozen=True)
@@ -82,8 +96,13 @@ class Marker:
         frames, self.open_s = self._undecided, None
         classes, levels_db = np.array([frame.probabilities[:-1] for frame in frames]), self._levels_db(len(frames))
         active = (classes.sum(axis=1) >= self._settings.hold_score) & (levels_db >= self._settings.over_floor_db)
-        runs, unsure_from = runs_of(np.flatnonzero(active), self._pause), len(frames)
-        if runs and not closing and self._may_go_on(runs[-1]):
+        # A lull in which the model stays sure of the sound is less of a pause.
+        waited = np.cumsum(np.where(classes.max(axis=1) >= _SURE_SCORE, _SURE_LULL_SHARE, 1.0))
+        numbers = np.flatnonzero(active)
+        pauses = np.flatnonzero(np.diff(waited[numbers]) > self._pause)
+        runs = np.split(numbers, pauses + 1) if len(numbers) else []
+        unsure_from = len(frames)
+        if runs and not closing and self._may_go_on(runs[-1], waited):
             *runs, lasting = runs
             unsure_from, self.open_s = lasting[0], (frames[lasting[0]].start_s, frames[lasting[-1]].start_s + FRAME_S)
         marks, used = [], 0
@@ -95,8 +114,8 @@ class Marker:
         self._undecided = frames[max(runs[-1][-1] + 1 if runs else 0, 0 if starting else unsure_from - _LEAD_FRAMES) :]
         return marks
 
-    def _may_go_on(self, run: Array) -> bool:
-        return bool(len(self._undecided) - run[-1] <= self._pause and len(self._undecided) - run[0] < _LONGEST_FRAMES)
+    def _may_go_on(self, run: Array, waited: Array) -> bool:
+        return bool(waited[-1] - waited[run[-1]] < self._pause and len(waited) - run[0] < _LONGEST_FRAMES)
 
     def _levels_db(self, count: int) -> Array:
         """Of the last frames, over the quietest of the last twenty seconds."""

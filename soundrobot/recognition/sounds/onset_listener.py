@@ -7,7 +7,7 @@ from soundrobot.audio.streams import Stream
 from soundrobot.audio.trigger import Interval, Trigger
 from soundrobot.recognition.listener import Hypothesis
 from soundrobot.recognition.recognizer import Recognizer
-from soundrobot.recognition.sounds.taught_sounds import UNKNOWN
+from soundrobot.recognition.sounds.taught.taught_sounds import UNKNOWN
 from soundrobot.recognition.utterance import Utterance
 
 
@@ -28,5 +28,5 @@ class OnsetListener:
         kept = stream.start_s <= start_s + CHUNK_S and interval.end_s <= stream.end_s
         if not (len(self._recognizer.taught_sounds) and interval.whole and kept):
             return Hypothesis(start_s, interval.end_s, reason=UNKNOWN, spoken=False)
-        heard = self._recognizer.taught_sounds.match(Utterance.cut(stream.between, start_s, interval.end_s))
+        heard = self._recognizer.taught_sounds.match_texture(Utterance.cut(stream.between, start_s, interval.end_s))
         return self._recognizer.with_concept(heard.later_by(start_s), stream)

@@ -10,7 +10,7 @@ from soundrobot.core.commands import STOP
 from soundrobot.core.types import Array
 from soundrobot.recognition.known_sounds import Vocabulary
 from soundrobot.recognition.listener import NOT_IN_THE_VOCABULARY, Hypothesis
-from soundrobot.recognition.sounds.likeness import likeness
+from soundrobot.recognition.sounds.taught.likeness import likeness
 from soundrobot.recognition.speech.ctc import Spot, merge_blanks, spot
 from soundrobot.recognition.speech.doubts import Doubts, WordSettings
 from soundrobot.recognition.speech.encoder import FRAME_S, Encoder

@@ -16,6 +16,7 @@ class FrozenLayers(nn.Module):
         super().__init__()
         whisper = WhisperModel.from_pretrained(BASE_MODEL).encoder
         self.stem = nn.Sequential(whisper.conv1, nn.GELU(), whisper.conv2, nn.GELU())
+        self.stem_features = slice(whisper.conv1.in_channels, whisper.conv1.in_channels + whisper.conv2.out_channels)
         self.positions = nn.Parameter(whisper.embed_positions.weight[: 5 * WINDOW_FRAMES].clone())
         self.layers = whisper.layers[:layers]
         self.requires_grad_(False).eval()

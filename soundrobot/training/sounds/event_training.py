@@ -18,6 +18,7 @@ from soundrobot.training.export import Card, export_events, sounds_card
 from soundrobot.training.optimization import Optimization, mixed_precision, save_atomically
 from soundrobot.training.sounds.event_network import BASE_MODEL, EventHead, FrozenLayers
 from soundrobot.training.sounds.event_windows import OTHER, EventWindows
+from soundrobot.training.sounds.familiar_events import store_familiar_events
 from soundrobot.training.sounds.other_sounds import store_other_sounds
 
 _NO_FOLD = -1
@@ -55,7 +56,10 @@ def train_events(recipe: EventRecipe, data: Path, fold: int | None, work: Path, 
             logits = head(features[batch].float())
         optimization.descend(_loss(logits, classes[batch]))
     export_events(_Whole(frozen, head), recipe.features, sounds.labels, out)
-    store_other_sounds(EventModel(out), clips, EventWindows(data, np.random.default_rng(seed)), recipe.other_sounds)
+    model = EventModel(out)
+    store_other_sounds(model, clips, EventWindows(data, np.random.default_rng(seed)), recipe.other_sounds)
+    # The later layers were trained for speech, and make other sounds more alike than the stem does.
+    store_familiar_events(model, clips, EventWindows(data, np.random.default_rng(seed)), frozen.stem_features, seed)
     summary = f"Marks everyday sounds. It is a head on the first layers of `{BASE_MODEL}` (Radford et al., MIT)."
     return sounds_card(summary, sounds.credit, fold, with_others=True)
 

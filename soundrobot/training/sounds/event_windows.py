@@ -95,6 +95,10 @@ class EventWindows:
         played: Array = soxr.resample(noise[: int(speed * WINDOW_SAMPLES) + 8], speed, 1, "QQ")[:WINDOW_SAMPLES]
         return played
 
+    def noise(self, length: int) -> Array:
+        """A crowd, or a room's other noises."""
+        return np.resize(self._crowd(), length) if self._rng.random() < 0.6 else self._augmenter.noise(length)
+
     def other_sound(self) -> tuple[Array, bool]:
         """With whether it is speech."""
         rng = self._rng

@@ -7,7 +7,7 @@ from soundrobot.core.progress import progress
 from soundrobot.core.types import Array
 from soundrobot.datasets.event_sets import Clip
 from soundrobot.recognition.sounds.event_model import EventModel
-from soundrobot.recognition.sounds.likeness import OTHERS, pooled_features, unit
+from soundrobot.recognition.sounds.taught.likeness import OTHERS, pooled_features, unit
 from soundrobot.teaching.recordings import utterances_in
 from soundrobot.training.sounds.event_windows import EventWindows
 

@@ -38,6 +38,12 @@ class SoundSpace:
     def __init__(self, model: EventModel) -> None:
         self._model, self.id = model, model.id
         self._mean, self._projection, self.others, self.others_are_speech = _stored(model.path / OTHERS)
+        spread = np.cov(self.others.T)
+        self._discount = np.linalg.inv(spread + np.trace(spread) / len(spread) * np.eye(len(spread)))
+
+    def direction(self, examples: Array) -> Array:
+        """That which best parts them from other sounds: what many sounds share counts for little (Fisher)."""
+        return unit(self._discount @ examples.mean(axis=0))
 
     def vector(self, utterance: Utterance) -> Array:
         return unit((pooled_features(self._model, utterance) - self._mean) @ self._projection)

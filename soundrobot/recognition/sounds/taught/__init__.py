@@ -1,0 +1,1 @@
+"""Sounds that are taught from recordings, and are not speech."""
