@@ -13,6 +13,7 @@ from soundrobot.skills.learnt.ranging import Glimpse
 _TO_CONFIRM = 3  # Pictures that show it
 _TO_DOUBT = 4  # Pictures that do not, before it is confirmed
 _CLOSE_M = 0.75
+_WELL_SCANNED_M = 1.0
 _NEVER_FARTHER_M = 0.42
 _JITTER_M = 0.06
 _LARGEST_LEAP = 0.7  # One stray box, round a pattern on the floor, must not bring it all the way here.
@@ -45,6 +46,7 @@ class Lead:
         self._missed = 0
         self._unseen = 0
         self._was_large = False
+        self._has_lidar = False
         self._close_tally = 0
 
     def seen_from(self, camera: Pose) -> tuple[float, float]:
@@ -76,6 +78,11 @@ class Lead:
 
     def _move(self, glimpse: Glimpse, camera: Pose) -> None:
         bearing_rad, distance_m = self.seen_from(camera)
+        self._has_lidar |= (
+            glimpse.by_lidar and glimpse.sighting.size_m is not None and glimpse.distance_m < _WELL_SCANNED_M
+        )
+        if self._has_lidar and not glimpse.by_lidar:
+            return  # The lidar sees a thing of this size from here.
         read_m = max(glimpse.distance_m, _LARGEST_LEAP * distance_m, 0.05)
         if distance_m > _NEVER_FARTHER_M or (glimpse.by_lidar and glimpse.distance_m < _NEVER_FARTHER_M):
             # Errors are even in the inverse of the distance, and this mean leans to the nearer, safer one.

@@ -68,6 +68,8 @@ def place(sighting: Sighting, camera: Camera, obstacles: Array) -> Glimpse:
     # A ball or a bowl reaches out beyond its foot.
     overhang_m = _OVERHANG * floor_m * math.tan(half_rad)
     by_lidar = lidar_m < _on_the_floor_m(camera, foot_rad - _PITCH_ERROR_RAD) + _HARMLESS_FOOT_M
+    if sighting.size_m:  # A tilted camera misplaces the foot, but not the height.
+        by_lidar |= 1 / _TOO_TALL < lidar_m * box.height * down / sighting.size_m < _TOO_TALL and lidar_m < 2 * floor_m
     distance_m = lidar_m if by_lidar else floor_m - overhang_m
 
     depth_m = min(lidar_m, floor_m) * math.cos(bearing_rad)
