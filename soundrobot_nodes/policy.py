@@ -6,7 +6,7 @@ from sensor_msgs.msg import LaserScan
 from std_msgs.msg import String
 
 from soundrobot.bodies.body import TICK_S
-from soundrobot.core.records import Goal, Sources, Task
+from soundrobot.core.records import Goal, Odometry, Sound, Sources, Task
 from soundrobot.graph import topics
 from soundrobot.graph.json_records import from_json
 from soundrobot.graph.parameters import NodeSettings
@@ -42,13 +42,13 @@ class PolicyNode(SoundrobotNode):
         self._placements = Placements(self, logs=False)  # `motor_controller` says it.
         self._camera = CameraInput(self, body.camera, runner, self._placements.frames) if body.camera else None
         self._backstop = Backstop(self) if body.is_mobile else None
-        self.follow_robot(runner.on_odometry)
+        self.follow_robot(self._on_odometry)
         if body.lidar:
             self.listen(topics.SCAN, self._on_scan, polled=True)
         self.listen(topics.SOURCES, lambda message: runner.on_sources(from_json(Sources, message.data)), polled=True)
         self.listen(topics.MOTOR_STATE, self._on_motors, polled=True)
         self.listen(topics.TASK, self._on_task, then=self._start_newest)
-        self.listen(topics.NOT_UNDERSTOOD, lambda _: self._buzzer.complain())
+        self.listen(topics.NOT_UNDERSTOOD, lambda message: self._buzzer.complain(from_json(Sound, message.data)))
         self._timer = TwoSpeedTimer(self.every_s, self._tick, TICK_S, _IDLE_TICK_S)
         self._vocabulary = ""
         self._calls: set[str] = set()
@@ -68,6 +68,10 @@ class PolicyNode(SoundrobotNode):
 
     def awaited(self) -> list[str]:
         return [*super().awaited(), *["the interpreter's vocabulary"] * (not self._vocabulary)]
+
+    def _on_odometry(self, odometry: Odometry, now_s: float) -> None:
+        self._runner.on_odometry(odometry, now_s)
+        self._buzzer.robots_time_s = odometry.stamp_s
 
     def _on_scan(self, message: LaserScan) -> None:
         if scan := self._placements.scan(message):

@@ -193,7 +193,7 @@ def test_a_real_driver_on_this_machine_gets_nothing_and_the_docs_list_the_live_t
         live = {
             name.removeprefix(f"{namespace}/"): kinds[0].replace("/msg", "")
             for name, kinds in probe.get_topic_names_and_types()
-            if name.startswith(f"{namespace}/") and "/_action/" not in name
+            if name.startswith(f"{namespace}/") and not re.search("/(_action|typed)/|/tf_static", name)
         }
     documented = dict(
         re.findall(r"^\| `([\w/]+)` \| `(\w+/\w+)`", (DOCS / "topics.md").read_text(encoding="utf-8"), re.M)
@@ -273,7 +273,7 @@ def test_the_microphone_node_plays_a_file_as_a_sound_card_would(probe, tmp_path)
     # The file does not wait for the interpreter to start.
     soundfile.write(tmp_path / "a.wav", with_noise(spoken(*["dog", 1.5] * 15)), RATE)
     nodes = [
-        NodeSpec("interpreter", {}),
+        NodeSpec("interpreter", {"recognizer.wake_to_move": False}),
         NodeSpec("microphone", {"microphone.mono": True, "microphone.files": [str(tmp_path / "a.wav")]}),
     ]
     detections = collect(probe, "/from_file", topics.DETECTIONS)

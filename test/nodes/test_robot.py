@@ -179,8 +179,13 @@ def test_a_sentence_runs_in_order_and_one_that_was_not_understood_is_buzzed(rig,
     assert [(each["command"], each["outcome"]) for each in rig.since("task/result", began_s)] == [
         (text, "done") for text in sentence
     ]
-    events.publish(messages.json_message(Sound(0, 1, None, 0.0, None, reason="too quiet", addressed=True)))
-    rig.until(lambda: rig.since("buzzer", began_s) == [1, 3])
+    tune_s = time.time() + 3600 - (time.monotonic() - rig.seen["buzzer"][-1][0])
+    for start_s, reason in ((tune_s + 0.2, "its own tune"), (0, "too quiet")):
+        events.publish(
+            messages.json_message(Sound(start_s, start_s + 1, None, 0.0, None, reason=reason, addressed=True))
+        )
+    rig.until(lambda: 3 in rig.since("buzzer", began_s))
+    assert not rig.within(0.5, lambda: rig.since("buzzer", began_s) != [1, 3])
     rig.until(lambda: any("did not understand: too quiet" in line for _, line in rig.lines))
 
 
