@@ -1,5 +1,5 @@
 # The words of the real robot in Robot Sound Interpretation, the objects' own names, and sentences.
-skip_words: [please, hey, okay, now, just, can you, could you, would you, will you, i want you to, for me, thanks]
+skip_words: [please, now, can you, could you, would you, will you, i want you to, for me, thanks]
 sounds:
   house:    {words: [house],    command: go_to cube}
   cube:     {words: [cube],     command: go_to cube}
@@ -18,7 +18,7 @@ sounds:
   go_to:
     sentences:
       - "(<move>|head|walk|get) ([over] to|toward[s]|near|up to) the {shape}"
-      - "([go [and]] find|(look|search|head) for|approach) (the|a) {shape}"
+      - "(find|(look|search|head) for|approach) (the|a) {shape}"
     command: go_to {shape}
   face:
     sentences: ["(look (at me|[over] here|this way)|face me|turn (to|toward[s]) me)"]

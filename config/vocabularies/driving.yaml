@@ -1,5 +1,5 @@
 # Steering by voice, a step at a time.
-skip_words: [please, hey, okay, now, just, can you, could you, would you, will you, i want you to, for me, thanks]
+skip_words: [please, now, can you, could you, would you, will you, i want you to, for me, thanks]
 sounds:
   left:
     words: [left]

@@ -28,7 +28,7 @@ class RecognizerSettings(DecoderSettings):
     pause_s: float = Field(
         default=0.46, ge=0.3, le=2, description="An utterance ends when no phoneme has come for this long"
     )
-    spot_stop_score: float = Field(default=0.1, gt=0, le=1, description="The least score for `stop` inside other sound")
+    spot_stop_score: float = Field(default=0.2, gt=0, le=1, description="The least score for `stop` inside other sound")
     wake_s: float = Field(default=6.0, gt=0, le=600, description="How long after the wake word a command may start")
     wake_to_move: bool | None = Field(
         default=None,

@@ -18,6 +18,9 @@ RENAMED: dict[str, str | None] = {
     "motors.watchdog_timeout_s": "timeouts.watchdog_s",
     "motors.goal_timeout_s": "timeouts.goal_s",
     "recognizer.hissy_stop_score": None,
+    "recognizer.rival_weight": None,
+    "recognizer.other_phrase_weight": None,
+    "recognizer.chance_per_phoneme": None,
 }
 
 

@@ -74,5 +74,6 @@ def test_the_alignment_is_the_best_of_every_path():
         for path in itertools.product(range(3), repeat=6)
         if "".join(PHONEMES[each] for each, _ in itertools.groupby(path) if each) == said
     ]
-    assert np.exp(-align(frames, said).shortfalls.sum()) * frames.max(axis=1).prod() == pytest.approx(max(paths))
+    best = [to_ids(said)[place] if place >= 0 else BLANK for place in align(frames, said)]
+    assert frames[range(6), best].prod() == pytest.approx(max(paths))
     assert probability(frames, said) == pytest.approx(sum(paths))

@@ -45,7 +45,7 @@ def tuning_noise(data: Path, talkers: int = 8) -> Array:
         np.concatenate([each / np.sqrt(frame_powers(each).max()) for each in clips])
         for clips in [talk] * talkers + [household] * 3
     ]
-    return np.sum([excerpt(layer, 60 * SAMPLE_RATE, rng) for layer in layers], axis=0, dtype=np.float32)
+    return np.asarray(np.sum([excerpt(layer, 60 * SAMPLE_RATE, rng) for layer in layers], axis=0), np.float32)
 
 
 def _tuning_motor(data: Path) -> Array:

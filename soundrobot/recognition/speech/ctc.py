@@ -61,17 +61,11 @@ def merge_blanks(frames: Array) -> tuple[Array, Array]:
     return np.maximum.reduceat(frames, firsts), firsts
 
 
-@dataclass(frozen=True)
-class Alignment:
-    spoken: Array  # For each frame: the place in the string of the phoneme that it says, or -1 for a blank
-    shortfalls: Array  # For each frame: in nats, how much better another phoneme, or the blank, would fit
-
-
-def align(frames: Array, phonemes: str) -> Alignment:
-    """The best path that says the string, and nothing else."""
+def align(frames: Array, phonemes: str) -> Array:
+    """The best path that says just the string. For each frame: its phoneme's place in it, or -1 for a blank."""
     states = np.full(2 * len(phonemes) + 1, BLANK)
     states[1::2] = to_ids(phonemes)
-    fits = np.log(frames[:, states] / frames.max(axis=1, keepdims=True) + 1e-30)
+    fits = np.log(frames[:, states] + 1e-30)
     may_skip = np.r_[False, False, states[2:] != states[:-2]]
     skipping = np.where(may_skip, 0.0, -np.inf)
     scores = np.full((len(frames) + 1, len(states) + 2), -np.inf)
@@ -84,7 +78,7 @@ def align(frames: Array, phonemes: str) -> Alignment:
         ways = (before[state + 2], before[state + 1], before[state] + skipping[state])
         path.append(state - ways.index(max(ways)))
     taken = np.array(path[::-1])
-    return Alignment(np.where(taken % 2, taken // 2, -1), -fits[np.arange(len(frames)), taken])
+    return np.where(taken % 2, taken // 2, -1)
 
 
 @dataclass(frozen=True, order=True)

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from pydantic import Field
 
 from soundrobot.core.commands import STOP
+from soundrobot.core.settings import Settings
 from soundrobot.core.types import Array
 from soundrobot.recognition.known_sounds import Vocabulary
 from soundrobot.recognition.listener import NOT_IN_THE_VOCABULARY, Hypothesis
 from soundrobot.recognition.sounds.taught.likeness import likeness
 from soundrobot.recognition.speech.ctc import Spot, merge_blanks, spot
-from soundrobot.recognition.speech.doubts import Doubts, WordSettings
+from soundrobot.recognition.speech.doubts import UNCLEAR, Doubts
 from soundrobot.recognition.speech.encoder import FRAME_S, Encoder
 from soundrobot.recognition.speech.grammar.grammar import Grammar, recorded_word
 from soundrobot.recognition.speech.grammar.meanings import Meaning
@@ -21,15 +22,19 @@ from soundrobot.recognition.speech.search import Candidate, Search
 from soundrobot.recognition.taught import Learnt
 
 _MOST_MEANINGS = 24
-_GAIN_A_LIKENESS = 40.0
+_GAIN_A_LIKENESS = 24.0
 _WIDEST_MARGIN = 0.15
-_OTHER_MEANING_WEIGHT = 2.0
-_STOP_WEIGHT = 10.0  # To take `stop` for a move is the worst mistake there is.
-_WORD_WEIGHT = 0.5
+_CLOSE_SECOND = 0.5
+_PLAUSIBLE_SCORE = 0.2
+_INSIDE_SPEECH = 1.5  # Log odds against, as talk gives a word many chances to fit
+_STOP_WEIGHT = 4.0  # To take `stop` for a move is the worst mistake there is.
+_STOP_LENIENCE = 1.5  # Log odds, as a missed `stop` costs more than a false one
+_WAKING_LENIENCE = 1.5
+_WORD_WEIGHT = 0.7
 _FAINTEST_WAKE_WORD = 1e-4
 
 
-class DecoderSettings(WordSettings):
+class DecoderSettings(Settings):
     accept_score: float = Field(default=0.5, gt=0, lt=1, description="The least score that names a sound")
 
 
@@ -50,7 +55,7 @@ class Decoder:
         self.grammar = Grammar(vocabulary)
         self.pronunciations = Pronunciations(vocabulary, self.grammar, learnt, encoder)
         self._search = Search(self.grammar, self.pronunciations.of)
-        self._doubts = Doubts(encoder, settings)
+        self._doubts = Doubts(encoder)
         self._settings = settings
         self._wake_word = vocabulary.wake_word
         self._examples = {
@@ -69,7 +74,7 @@ class Decoder:
             heard = self._judged(options, merged, firsts)
         if heard.meaning is None and candidates and not candidates[0].finished:
             begun = candidates[0]
-            if _score(self._doubts.of(begun.words, merged, begun.fit).odds) >= self._settings.accept_score / 10:
+            if _score(self._doubts.of(begun.words, merged).signs.log_odds_against) >= _PLAUSIBLE_SCORE:
                 return replace(heard, reason="the sentence was not finished", unfinished=True)
         return heard
 
@@ -90,7 +95,8 @@ class Decoder:
             best, phonemes = max(each for each in found if each[0].last > latest - len(each[1]))
             found = [each for each in found if each[0].last < best.first]
             label = spotted[phonemes]
-            score = _score(self._doubts.of([(label, phonemes)], merged[best.first : best.last + 1], best.fit).odds)
+            signs = self._doubts.of([(label, phonemes)], merged[best.first : best.last + 1]).signs
+            score = _score(signs.log_odds_against + _INSIDE_SPEECH)
             if score >= self._settings.accept_score:
                 start_s = firsts[best.first] * FRAME_S
                 end_s = (firsts[best.last] + 1) * FRAME_S
@@ -123,12 +129,19 @@ class Decoder:
         examples, threshold = self._examples[candidate.texts[0]]
         return math.exp(_GAIN_A_LIKENESS * min(float(likeness(embedding, examples)) - threshold, _WIDEST_MARGIN))
 
+    def _briefest(self, option: _Option) -> int:
+        """Else "don't find it" would pass as "cone and find it"."""
+        lengths = {text: len(phonemes) for text, phonemes in option.candidate.words}
+        steps = option.meaning.steps
+        return min(sum(lengths[word] for word in step.words) for step in steps) if len(steps) > 1 else 0
+
     def _judged(self, options: list[_Option], frames: Array, firsts: Array) -> Hypothesis:
         best, *others = options
-        doubt = self._doubts.of(best.candidate.words, frames, best.candidate.fit)
-        odds = doubt.odds / best.gain
-        odds_of_others = _OTHER_MEANING_WEIGHT * sum(each.weight for each in others) / best.weight
-        score = _score(odds + odds_of_others)
+        odds_of_others = sum(each.weight for each in others) / best.weight
+        doubt = self._doubts.of(best.candidate.words, frames, odds_of_others, self._briefest(best))
+        torn = odds_of_others > _CLOSE_SECOND and STOP not in best.meaning.commands
+        lenience = math.log(best.gain) + _STOP_LENIENCE * (STOP in best.meaning.commands)
+        score = _score(doubt.signs.log_odds_against - lenience)
         nearest: dict[str, float] = {}
         for each in options:
             nearest.setdefault(each.meaning.sound.label, round(score * each.weight / best.weight, 4))
@@ -138,16 +151,21 @@ class Decoder:
             score,
             nearest=tuple(nearest.items())[:3],
         )
-        if score < self._settings.accept_score:
-            torn = odds_of_others > odds
+        if score < self._settings.accept_score and best.meaning.sound.wakes and not torn:
+            # Waking does nothing by itself, so a little doubt is allowed.
+            waking = _score(doubt.signs.log_odds_against - lenience - _WAKING_LENIENCE)
+            if waking >= self._settings.accept_score:
+                return replace(heard, meaning=best.meaning, text=_text(best), reason=UNCLEAR)
+        if torn or score < self._settings.accept_score:
+            torn = torn and score >= _PLAUSIBLE_SCORE
             return replace(heard, reason=f"'{_text(best)}' was too like '{_text(others[0])}'" if torn else doubt.reason)
         if best.meaning.fault:
             return replace(heard, text=_text(best), reason=best.meaning.fault, woken=best.meaning.woken)
         return replace(heard, meaning=best.meaning, text=_text(best), woken=best.meaning.woken)
 
 
-def _score(odds_against: float) -> float:
-    return float(1 / (1 + odds_against))
+def _score(log_odds_against: float) -> float:
+    return 1 / (1 + math.exp(min(log_odds_against, 100.0)))
 
 
 def _text(option: _Option) -> str:

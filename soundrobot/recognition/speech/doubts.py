@@ -3,13 +3,11 @@
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 
 import numpy as np
-from pydantic import Field
 
-from soundrobot.core.settings import Settings
 from soundrobot.core.types import Array
 from soundrobot.recognition.listener import NOT_IN_THE_VOCABULARY
 from soundrobot.recognition.speech.ctc import align, probability
@@ -17,76 +15,100 @@ from soundrobot.recognition.speech.encoder import Encoder
 from soundrobot.recognition.speech.phonemes import BLANK
 from soundrobot.recognition.speech.search import Word
 
-_CLEAR_WORD = 0.3
-_STRETCH_FRAMES = 12
+UNCLEAR = "it was too faint or unclear"
+_STRETCH_FRAMES = 16
+_USUAL_SURPLUS = 1.5
 _ONE_WORD = 4  # Phonemes
-_LENIENCY = 2.0
-_HOPELESS_NATS = 30.0
+_CLEAR_WORD = 0.5
+_MOST_DOUBTED = 2
+_HOPELESS_NATS = 2.5  # For each phoneme
+_PLAIN_RIVAL = 0.1
+_FAINT_NATS = 0.5
 
 
-class WordSettings(Settings):
-    rival_weight: float = Field(
-        default=0.005, ge=0, description="How probable another English word is, against one of the vocabulary"
-    )
-    chance_per_phoneme: float = Field(
-        default=0.04, gt=0, lt=1, description="That a sound which is no word fits a phoneme"
-    )
-    other_phrase_weight: float = Field(
-        default=1e-3, ge=0, description="How probable the best fit of all is, against a stretch of the vocabulary"
-    )
+@dataclass(frozen=True)
+class Signs:
+    """Each is greater where the sentence is less likely to be what was said."""
+
+    misfit: float  # Of the whole: the logarithm of its nats for each phoneme
+    worst_word: float  # Its nats for each phoneme
+    surplus: float  # Phonemes that were heard in one stretch, and that the sentence does not have
+    rivals: float  # How much better other English words fit
+    plain_rival: float  # The same, for one that is clearly heard, and is not just this word with a sound missing
+    other_meanings: float  # How well the vocabulary's other meanings fit
+    brevity: float  # The less there is to hear, the more easily chance fits it.
+
+    @property
+    def log_odds_against(self) -> float:
+        return _BIAS + float(np.dot(astuple(self), astuple(_WEIGHTS)))
+
+
+# A logistic regression on the tuning data of the speech benchmarks
+_WEIGHTS = Signs(
+    misfit=0.85, worst_word=0.5, surplus=1.89, rivals=0.25, plain_rival=0.11, other_meanings=0.17, brevity=1.08
+)
+_BIAS = 1.35  # 0.6 above the fitted one, as a wrong command costs more than a missed one
 
 
 @dataclass(frozen=True)
 class Doubt:
-    odds: float
+    signs: Signs
     reason: str
-    first: int = 0  # The frames of its first and last phonemes
-    last: int = 0
+    first: int  # The frames of the sentence's first and last phonemes
+    last: int
 
 
 class Doubts:
-    """Each word is set against the common words, and each stretch against whatever fits it best.
+    """Judged only as a whole, a long sentence would outweigh the one "don't" or "off" that changes it."""
 
-    Judged as a whole, a long sentence would outweigh the one "don't" or "off" that changes it.
-    """
-
-    def __init__(self, encoder: Encoder, settings: WordSettings) -> None:
+    def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
-        self._settings = settings
 
-    def of(self, words: Sequence[Word], frames: Array, fit: float) -> Doubt:
-        """`fit` is their probability, against the best single path through the frames."""
-        settings = self._settings
-        phonemes = "".join(sounds for _, sounds in words)
-        alignment = align(frames, phonemes)
-        spoken = np.flatnonzero(alignment.spoken >= 0)
-        worst_nats = np.convolve(alignment.shortfalls, np.ones(_STRETCH_FRAMES)).max()
-        # Noise fits a short word by chance far more easily than a long one.
-        chance = settings.chance_per_phoneme ** len(phonemes) + frames[:, BLANK].prod()
-        by_chance = (chance / (fit * frames.max(axis=1).prod() + 1e-300), "it was too faint or unclear")
-        # The more has been heard that fits, the less likely it is that something else was meant.
-        lenience = min(1.0, _ONE_WORD / len(phonemes)) ** _LENIENCY
-        doubts = [(settings.other_phrase_weight * math.exp(min(worst_nats, 200)), NOT_IN_THE_VOCABULARY)]
-        if worst_nats < _HOPELESS_NATS:
-            ends = list(itertools.accumulate(len(sounds) for _, sounds in words))
-            joins = [_join(alignment.spoken, end) for end in ends[:-1]]
-            doubts += [self._rival(word, part) for word, part in zip(words, np.split(frames, joins), strict=True)]
-        doubts = [by_chance, *((odds * lenience, reason) for odds, reason in doubts)]
-        return Doubt(sum(odds for odds, _ in doubts), max(doubts)[1], int(spoken[0]), int(spoken[-1]))
+    def of(self, words: Sequence[Word], frames: Array, other_meanings: float = 0.0, briefest: int = 0) -> Doubt:
+        """`other_meanings` are their odds against this one. Of several commands, `briefest` has the fewest phonemes."""
+        lengths = np.array([len(phonemes) for _, phonemes in words])
+        count = int(lengths.sum())
+        spoken = align(frames, "".join(phonemes for _, phonemes in words))
+        parts = np.split(frames, [_join(spoken, end) for end in itertools.accumulate(lengths[:-1])])
+        fits = [probability(part, phonemes) + 1e-100 for part, (_, phonemes) in zip(parts, words, strict=True)]
+        nats = np.maximum(-np.log(fits), 0.0)
+        doubted = np.argsort(-nats / lengths)[:_MOST_DOUBTED] if nats.sum() < _HOPELESS_NATS * count + 10 else []
+        rivals = [self._rivals(words[each], parts[each], fits[each]) for each in doubted if fits[each] < _CLEAR_WORD]
+        plain_odds, reason = max([(1.0, NOT_IN_THE_VOCABULARY), *(plain for _, plain in rivals)])
+        signs = Signs(
+            misfit=math.log(0.02 + nats.sum() / count),
+            worst_word=float((nats / lengths).max()),
+            surplus=max(0.0, _surplus(frames, spoken) - _USUAL_SURPLUS),
+            rivals=math.log1p(sum(odds for odds, _ in rivals)) * min(1.0, _ONE_WORD / count),
+            plain_rival=math.log(plain_odds),
+            other_meanings=math.log(other_meanings + 1e-3),
+            brevity=-math.log(briefest or count),
+        )
+        if signs.surplus > 1:
+            reason = NOT_IN_THE_VOCABULARY
+        elif reason == NOT_IN_THE_VOCABULARY and -np.log(frames.max(axis=1)).sum() > _FAINT_NATS * count:
+            reason = UNCLEAR
+        said = np.flatnonzero(spoken >= 0)
+        return Doubt(signs, reason, int(said[0]), int(said[-1]))
 
-    def _rival(self, word: Word, frames: Array) -> tuple[float, str]:
+    def _rivals(self, word: Word, frames: Array, own: float) -> tuple[float, tuple[float, str]]:
+        """The odds of all of them against the word, and those of a plain one, with its reason."""
         text, phonemes = word
-        own = probability(frames, phonemes) + 1e-300
-        if own > _CLEAR_WORD:
-            return 0.0, ""
-        rivals = self._encoder.common_words.probabilities(frames) * self._frequencies
-        rival = self._spellings[self._encoder.common_words.strings[int(rivals.argmax())]]
-        return self._settings.rival_weight * rivals.sum() / own, f"'{text}' was more like '{rival}'"
+        tree = self._encoder.common_words
+        rivals = tree.probabilities(frames) * (self._rival_sounds != phonemes)
+        best = int(rivals.argmax())
+        odds = float(rivals @ self._frequencies) / own
+        if rivals[best] < _PLAIN_RIVAL or len(tree.strings[best]) < len(phonemes):
+            return odds, (0.0, "")
+        return odds, (rivals[best] / own, f"'{text}' was more like '{self._spellings[tree.strings[best]]}'")
+
+    @cached_property
+    def _rival_sounds(self) -> Array:
+        return np.array(self._encoder.common_words.strings)
 
     @cached_property
     def _frequencies(self) -> Array:
-        ranks = np.arange(len(self._encoder.common_words.strings))
-        frequencies: Array = (600 / (ranks + 150)) ** 0.7
+        frequencies: Array = (600 / (np.arange(len(self._rival_sounds)) + 150)) ** 0.7
         return frequencies
 
     @cached_property
@@ -97,3 +119,10 @@ class Doubts:
 def _join(spoken: Array, place: int) -> int:
     """The frame halfway between the phoneme at that place in the string and the one before."""
     return int(np.flatnonzero(spoken == place - 1)[-1] + np.flatnonzero(spoken == place)[0] + 1) // 2
+
+
+def _surplus(frames: Array, spoken: Array) -> float:
+    phonemes = np.delete(frames, BLANK, axis=1)
+    heard = (phonemes * (1 - np.r_[np.zeros_like(phonemes[:1]), phonemes[:-1]])).sum(axis=1)
+    expected = np.diff(np.r_[-1, np.maximum.accumulate(spoken)])
+    return float(np.convolve(heard - expected, np.ones(_STRETCH_FRAMES)).max())

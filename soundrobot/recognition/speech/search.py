@@ -10,10 +10,11 @@ from soundrobot.core.types import Array
 from soundrobot.recognition.speech.grammar.grammar import Grammar, States
 from soundrobot.recognition.speech.phonemes import BLANK, to_ids
 
-_WIDTH = 40
+_WIDTH = 56
 _OF_ONE_NODE = 6  # More would fill the beam with one sentence's small variations.
-_NEAR_THE_BEST = 3e-8
-_HOPELESS = 1e-45
+_TEMPER = 0.6  # The encoder is surer than it should be, and one misheard sound would drop a sentence from the beam.
+_NEAR_THE_BEST = 1e-7
+_HOPELESS = 1e-22
 _MOST_ROOTS = 5000
 
 Word = tuple[str, str]  # As written, and its phonemes
@@ -70,7 +71,7 @@ class Search:
             self._roots.clear()
         beam: _Beam = {((), self._root(self._grammar.start)): [1.0, 0.0]}
         best = 1.0
-        for frame in (frames / frames.max(axis=1, keepdims=True)).tolist():
+        for frame in ((frames / frames.max(axis=1, keepdims=True)) ** _TEMPER).tolist():
             beam, best = _pruned(_advanced(beam, frame, best * _NEAR_THE_BEST))
             if best < _HOPELESS:
                 return []

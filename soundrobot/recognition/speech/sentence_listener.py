@@ -21,6 +21,7 @@ from soundrobot.recognition.speech.phonemes import BLANK
 LONGEST_S = 14.0
 _MARGIN_S = 0.32
 _HESITATION_S = 1.5
+_MAY_GO_ON_S = 0.7
 _DRAWN_OUT_S = 0.9
 _DRAWN_OUT_DB = 6.0
 _SHORT_PAUSE_S = 0.3
@@ -65,7 +66,7 @@ class SentenceListener:
         heard = self._at_a_pause(stream) if len(self._pending_s()) else []
         pending_s = self._pending_s()
         next_s = min([*pending_s[:1], self._glances.seen_s if self._glances.is_behind else stream.end_s])
-        if self._begun and next_s - self._begun[-1].end_s > _HESITATION_S:
+        if self._begun and next_s - self._begun[-1].end_s > self._patience_s:
             heard = self._give_up() + heard
         self.settled_s = min([next_s - _MARGIN_S, *(each.start_s for each in self._begun)])
         return heard
@@ -78,6 +79,10 @@ class SentenceListener:
             heard = self._decode(stream, runs_of(loudness.of_the_talker(pending_s), self._pause_s)[-1])
         self.settled_s = math.inf
         return heard + self._give_up()
+
+    @property
+    def _patience_s(self) -> float:
+        return _MAY_GO_ON_S if self._begun[-1].meaning else _HESITATION_S
 
     def _pending_s(self) -> Array:
         self._glances.phonemes_s = [each for each in self._glances.phonemes_s if each > self._done_s]
@@ -121,12 +126,14 @@ class SentenceListener:
         until_s = until_s or stream.end_s
         heard = self._utterance(stream, self._begun[0].start_s, run[-1], until_s) if self._begun else []
         given_up = []
-        if not any(each.unfinished or (each.meaning and not each.reason) for each in heard):
+        # A sentence that was whole is not lost to something after it that leads nowhere.
+        keeps_on = bool(heard) and heard[-1].unfinished and not any(each.meaning for each in self._begun)
+        if not (keeps_on or any(each.meaning and not each.reason for each in heard)):
             given_up = self._give_up()
             heard = self._utterance(stream, run[0], run[-1], until_s)
         self._done_s = run[-1] + self._pause_s / 2
         self._look_again_s = -math.inf
-        self._begun = heard if any(each.unfinished for each in heard) else []
+        self._begun = heard if heard and _goes_on(heard[-1]) else []
         return given_up + ([] if self._begun else heard)
 
     def _give_up(self) -> list[Hypothesis]:
@@ -195,6 +202,17 @@ class SentenceListener:
 
     def _decoded(self, clip: _Clip, embedding: Array | None = None) -> Hypothesis:
         return self._decoder.decode(clip.frames, embedding).later_by(clip.start_s)
+
+
+def _goes_on(heard: Hypothesis) -> bool:
+    """Motion starts promptly, and can be replaced. A text that is sent cannot, so it waits for an afterthought.
+
+    So does the robot's name, as turning to it would drown the rest in the noise of the gears.
+    """
+    if heard.meaning is None or heard.reason:
+        return heard.unfinished
+    last = heard.meaning.steps[-1].sound
+    return last.wakes or (heard.meaning.may_go_on and not last.moves and last.command != STOP)
 
 
 def _inside_speech(wake: Hypothesis) -> Hypothesis:

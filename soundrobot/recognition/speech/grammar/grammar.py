@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from soundrobot.core.commands import STOP
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.recognition.known_sounds import KnownSound, Vocabulary, words_in
 from soundrobot.recognition.speech.grammar.lists import SlotList
-from soundrobot.recognition.speech.grammar.meanings import WOKEN, Meaning, Word, meaning_of
+from soundrobot.recognition.speech.grammar.meanings import SENTENCE_BEGINS, WOKEN, Meaning, Word, meaning_of
 from soundrobot.recognition.speech.grammar.templates import Templates
 from soundrobot.recognition.speech.grammar.word_graph import SPACE, WordGraph
 
@@ -79,7 +80,13 @@ class Grammar:
         meanings = [
             meaning_of((*path, *marks)) for state, path in paths for _, marks in self._graph.steps(state).get(None, ())
         ]
-        return min(meanings, key=self._preference, default=None)
+        may_go_on = any(
+            word is not None and not any(isinstance(mark, KnownSound) for mark in marks)
+            for state, _ in paths
+            for word, steps in self._graph.steps(state).items()
+            for _, marks in steps
+        )
+        return replace(min(meanings, key=self._preference), may_go_on=may_go_on) if meanings else None
 
     def understand(self, text: str) -> Meaning | None:
         """A sentence that was typed."""
@@ -122,7 +129,7 @@ class Grammar:
         graph = self._graph
         templates = self._templates()
         entry = graph.new_state()
-        begun = graph.link(entry, SPACE)
+        begun = graph.link(graph.link(entry, SPACE), mark=SENTENCE_BEGINS)
         ends = [templates.add_words(phrase, begun) for phrase in sound.phrases]
         if sound.recordings:
             ends.append(graph.link(begun, recorded_word(sound)))

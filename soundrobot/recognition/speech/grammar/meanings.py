@@ -1,7 +1,7 @@
 """From the marks and words on a path through the grammar to commands."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from soundrobot.core.commands import FARTHEST_M, MOST_COMMANDS, Command
 from soundrobot.core.errors import SoundrobotError
@@ -11,6 +11,7 @@ from soundrobot.recognition.speech.grammar.numbers import value_of
 from soundrobot.recognition.speech.grammar.templates import NUMBER_BEGINS, NumberSaid, ValueSaid
 
 WOKEN = "woken"
+SENTENCE_BEGINS = "sentence"
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Step:
     sound: KnownSound
     command: Command | None
     slots: dict[str, SlotValue] = field(default_factory=dict)
+    words: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Meaning:
     woken: bool = False  # The wake word was said in the same breath.
     fault: str = ""  # Why it cannot be obeyed, though it fits the grammar
     number_words: int = 0
+    may_go_on: bool = False  # Its last sentence is also the start of a longer one.
 
     @classmethod
     def of(cls, sound: KnownSound) -> "Meaning":
@@ -58,24 +61,27 @@ def meaning_of(path: Iterable[Hashable]) -> Meaning:
     faults: list[str] = []
     said: list[tuple[str, SlotValue]] = []
     words: list[str] = []
+    number_begins = 0
     number_words = 0
     woken = False
     for item in path:
         if isinstance(item, Word):
             words.append(item.text)
-        elif item == NUMBER_BEGINS:
+        elif item == SENTENCE_BEGINS:
             words = []
+        elif item == NUMBER_BEGINS:
+            number_begins = len(words)
         elif isinstance(item, ValueSaid):
             said.append((item.slot, item.value))
         elif isinstance(item, NumberSaid):
-            number = value_of(words)
-            number_words += len(words)
+            number = value_of(words[number_begins:])
+            number_words += len(words) - number_begins
             said.append((item.slot, item.within.slot_value(number)))
             if not item.within.holds(number):
                 limits = f"{item.within.first:g} to {item.within.last:g}"
                 faults.append(f"{number:g} is not in the vocabulary's range for {item.slot}, {limits}")
         elif isinstance(item, KnownSound):
-            steps.append(_step(item, said, faults))
+            steps.append(replace(_step(item, said, faults), words=tuple(words)))
             said = []
         elif item == WOKEN:
             woken = True
