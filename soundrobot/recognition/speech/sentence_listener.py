@@ -22,6 +22,9 @@ LONGEST_S = 14.0
 _MARGIN_S = 0.32
 _HESITATION_S = 1.5
 _MAY_GO_ON_S = 0.7
+_SAME_TALK_S = 0.8
+_SAME_TALK_DB = 6.0
+_FEWEST_PHONEMES_OF_TALK = 5
 _DRAWN_OUT_S = 0.9
 _DRAWN_OUT_DB = 6.0
 _SHORT_PAUSE_S = 0.3
@@ -58,6 +61,7 @@ class SentenceListener:
         self._done_s = -math.inf
         self._look_again_s = -math.inf
         self._cut_s = cut_s
+        self._talk = (-math.inf, 0.0)  # The last phoneme of speech that was not understood, and its level
         self._begun: list[Hypothesis] = []  # What to give if a sentence that was left unfinished does not go on
         self.settled_s = -math.inf
 
@@ -151,20 +155,35 @@ class SentenceListener:
         faint = loudness.is_faint(clip.start_s + FRAME_S * np.arange(len(clip.frames)), peak_db)
         clip.frames[faint, BLANK] = clip.frames[faint].max(axis=1)
         whole = self._decoded(clip, embedding)
-        is_cut = first_s - self._cut_s < self._pause_s
-        if is_cut and not whole.woken and not (whole.meaning and STOP in whole.meaning.commands):
-            whole = Hypothesis(first_s, last_s, reason="its start was not heard")
+        doubt = self._why_not_whole(first_s, peak_db)
+        is_cut = doubt is not None
+        if (
+            is_cut
+            and whole.meaning
+            and not (whole.woken or whole.meaning.sound.wakes or STOP in whole.meaning.commands)
+        ):
+            whole = replace(whole, meaning=None, text=None, reason=doubt)
         heard = [whole] if whole.meaning else [] if is_cut else self._one_after_another(clip)
         heard = heard or self._after_the_wake_word(clip, whole)
         if heard == [whole] and not whole.meaning:
             quiet = peak_db < _TOO_QUIET_DB and whole.text is None
             reason = "it was too quiet, against the background" if quiet else whole.reason
             heard = [replace(whole, start_s=first_s, end_s=last_s, reason=reason)]
+        if heard[-1].meaning is None and not heard[-1].unfinished and len(clip.phonemes_s) >= _FEWEST_PHONEMES_OF_TALK:
+            self._talk = (last_s, peak_db)
         placed = []
         for each in heard:
             start_s, end_s = loudness.edges_s(each.start_s, each.end_s)
             placed.append(self._recognizer.with_concept(replace(each, start_s=start_s, end_s=end_s), stream))
         return placed
+
+    def _why_not_whole(self, first_s: float, peak_db: float) -> str | None:
+        if first_s - self._cut_s < self._pause_s:
+            return "its start was not heard"
+        talk_s, talk_db = self._talk
+        if 0 < first_s - talk_s < _SAME_TALK_S and talk_db > peak_db - _SAME_TALK_DB:
+            return "it followed other talk too closely"
+        return None
 
     def _one_after_another(self, clip: _Clip) -> list[Hypothesis]:
         """Commands with only a short pause between them, if all that was said is commands."""
