@@ -136,8 +136,10 @@ def robot_graph(settings: StackSettings, part: Part = "all", namespace: str = ""
 def real_environment(part: Part) -> dict[str, str]:
     if any(map(os.environ.get, _PROFILE_VARIABLES)):
         return ONE_THREAD
-    profile = _profile("one_machine" if part == "all" else "two_machines")
-    return {**ONE_THREAD, _PROFILE_VARIABLES[0]: profile, "FASTDDS_BUILTIN_TRANSPORTS": "UDPv4"}
+    # Fast DDS 2 reads the first variable. Fast DDS 3 reads the second, and spells one element differently.
+    names = ("one_machine", "one_machine") if part == "all" else ("two_machines", "two_machines_fastdds3")
+    profiles = dict(zip(_PROFILE_VARIABLES, map(_profile, names), strict=True))
+    return {**ONE_THREAD, **profiles, "FASTDDS_BUILTIN_TRANSPORTS": "UDPv4"}
 
 
 def valid_namespace(namespace: str) -> str:
