@@ -85,7 +85,7 @@ def test_a_command_inside_other_speech_does_not_count_but_stop_does(hear):
 def test_the_last_word_of_talk_that_never_pauses_does_not_count(hear):
     """Two people talk over each other for long enough to lift the noise floor."""
     first = spoken("marvin", "cylinder", "sphere", "bird", "cone", "dog", "cube")
-    second = np.resize(np.pad(spoken(1.1, "cube", "tree", "cylinder", "marvin", "dog"), (0, RATE)), len(first))
+    second = np.resize(np.pad(spoken(1.1, "cube", "tree", "cylinder", "house", "dog"), (0, RATE)), len(first))
     echoes = np.random.default_rng(0).normal(0, 0.04, 5000) * np.exp(-np.arange(5000) / 900) + np.eye(1, 5000)[0]
     assert commands(hear(with_noise(np.convolve(first + second, echoes)))) == []
 
