@@ -108,9 +108,9 @@ class Command:
     def parse(cls, text: str, targets: Collection[str] | None = None) -> "Command":
         """With `targets`, a command may name no other."""
         typed = text.strip()
-        verb = "".join(typed.lower().split(maxsplit=1)[:1])
-        if verb.strip("!.,") == "stop":
+        if is_stop(typed):
             return STOP
+        verb = _verb_of(typed)
         if verb not in verbs():
             forms = ", ".join(map(_form, sorted(verbs())))
             raise SoundrobotError(f"Unknown command '{typed[:80]}'. The commands are: {forms}.")
@@ -159,6 +159,11 @@ class Command:
         )
 
 
+def is_stop(text: str) -> bool:
+    """Whatever follows the word."""
+    return _verb_of(text).strip("!.,") == "stop"
+
+
 def parse_sentence(text: str) -> list[Command]:
     """One command, or a JSON list of those to carry out in order."""
     if not text.lstrip().startswith("["):
@@ -167,11 +172,11 @@ def parse_sentence(text: str) -> list[Command]:
         parts = json.loads(text)
     except (ValueError, RecursionError):
         parts = []
+    if any(isinstance(part, str) and is_stop(part) for part in parts):
+        return [STOP]
     if not (0 < len(parts) <= MOST_COMMANDS and all(isinstance(part, str) for part in parts)):
         raise SoundrobotError(f'Several commands are a JSON list of up to {MOST_COMMANDS}: ["turn 90", "drive 1"].')
     commands = [Command.parse(part) for part in parts]
-    if STOP in commands:
-        return [STOP]
     if sum(command.distance_m for command in commands) > FARTHEST_M:
         raise SoundrobotError(f"Together they would drive more than {FARTHEST_M:g} m.")
     return commands
@@ -179,6 +184,10 @@ def parse_sentence(text: str) -> list[Command]:
 
 def as_sentence(commands: Sequence[Command]) -> str:
     return str(commands[0]) if len(commands) == 1 else json.dumps(list(map(str, commands)))
+
+
+def _verb_of(text: str) -> str:
+    return "".join(text.lower().split(maxsplit=1)[:1])
 
 
 def _form(verb: str) -> str:

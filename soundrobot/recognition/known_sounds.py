@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from soundrobot.bodies.body import built_in_targets
-from soundrobot.core.commands import STOP, Command
+from soundrobot.core.commands import STOP, Command, is_stop
 from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.settings import Description, validate
 from soundrobot.recognition.speech.grammar.lists import SlotList, SlotValue, WrittenValue
@@ -247,7 +247,7 @@ def _known_sound(label: str, entry: _SoundEntry, targets: Collection[str], sourc
     sentences = tuple(filter(None, map(str.strip, entry.sentences)))
     text = (entry.command or "").strip()
     # With nothing to fill them, braces are part of a text to publish.
-    is_open = bool((sentences or entry.slots) and _SLOT.search(text))
+    is_open = bool((sentences or entry.slots) and _SLOT.search(text)) and not is_stop(text)
     try:
         if is_open and _SLOT.search(text.split()[0]):
             raise SoundrobotError("A slot cannot choose the command. Give each command a sound of its own.")

@@ -89,7 +89,9 @@ class Behavior:
         A `task_id` goes to the last task, which is done only if they all are.
         """
         if task_id in self._given_ids:
-            raise SoundrobotError(f"The id '{task_id[:80]}' has been used.")
+            if parse_sentence(text) != [STOP]:
+                raise SoundrobotError(f"The id '{task_id[:80]}' has been used.")
+            task_id = ""  # The pilot would pass over a task that it has seen.
         if task_id:
             self._given_ids.append(task_id)
         try:

@@ -208,3 +208,15 @@ DOUBLING = ", ".join(f"r{level + 1}: '<r{level}> <r{level}>'" for level in range
 def test_a_bad_grammar_is_named_with_its_place(written, recognizer, text, cause):
     with pytest.raises(SoundrobotError, match=cause):
         Recognizer(written(text), RecognizerSettings(), recognizer.models)
+
+
+def test_a_stop_with_a_slot_is_a_stop_like_any_other():
+    sounds = {
+        "go": {"words": "go", "command": "drive 1"},
+        "halt": {"sentences": "halt the {part}", "command": "stop {part}"},
+    }
+    vocabulary = parse_vocabulary({"sounds": sounds, "lists": {"part": ["wheels", "arm"]}}, "test")
+    grammar = Grammar(vocabulary)
+    assert not vocabulary.needs_waking(grammar.understand("halt the arm").sound, wake_to_move=True)
+    # A stop needs no wake word, and must not carry a move past it.
+    assert grammar.understand("go and halt the arm") is None

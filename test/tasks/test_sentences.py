@@ -1,13 +1,18 @@
 """Commands, one at a time or several in a sentence, and their results."""
 
+import json
 import math
 
 import pytest
 from desk_robot import DeskRobot
 
-from soundrobot.core.commands import Command
+from soundrobot.bodies.base import load_base
+from soundrobot.core.commands import STOP, Command, parse_sentence
+from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import STILL, Publication, Sound, Task
+from soundrobot.core.timeouts import Timeouts
 from soundrobot.graph.reports import describe_result, describe_sound, sound_summary
+from soundrobot.tasks.behavior import Behavior, BehaviorSettings
 
 
 def test_the_commands_of_a_sentence_run_in_order_each_with_its_task_and_result():
@@ -83,3 +88,21 @@ def test_reports_show_the_words_the_later_commands_and_the_reason():
     assert describe_sound(missed).endswith('heard "fly", and did not understand: too quiet')
     assert sound_summary(missed)["reason"] == "too quiet"
     assert "then" not in sound_summary(missed)
+
+
+def test_a_stop_is_obeyed_even_under_an_id_that_has_been_used():
+    behavior = Behavior(load_base(), BehaviorSettings(), Timeouts())
+    behavior.on_hearing(0.0, 0.0)
+    behavior.on_text("drive 1", task_id="mine")
+    (drive,), _ = behavior.messages(0.0)
+    with pytest.raises(SoundrobotError, match="has been used"):
+        behavior.on_text("turn 90", task_id="mine")
+    behavior.on_text("stop", task_id="mine")
+    (stop,), _ = behavior.messages(0.1)
+    assert stop.command == STOP
+    assert stop.id != drive.id
+
+
+@pytest.mark.parametrize("text", ['["fly", "stop"]', '["Stop!", 5]', json.dumps(["turn 1"] * 6 + ["stop"])])
+def test_a_list_that_holds_stop_stops_whatever_else_is_wrong_with_it(text):
+    assert parse_sentence(text) == [STOP]
