@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from soundrobot.audio.framing import Chunk
 from soundrobot.audio.streams import Stream
 from soundrobot.audio.trigger import Trigger
+from soundrobot.core.commands import STOP
 from soundrobot.core.records import Sound
 from soundrobot.recognition.arbiter import Arbiter, Proposal
-from soundrobot.recognition.listener import Listener
+from soundrobot.recognition.listener import Hypothesis, Listener
 from soundrobot.recognition.recognizer import Recognizer
 from soundrobot.recognition.sounds.event_stream import OnFrame
 from soundrobot.recognition.sounds.everyday_listener import EverydayListener
@@ -21,10 +22,13 @@ from soundrobot.recognition.speech.grammar.meanings import Meaning
 from soundrobot.recognition.speech.sentence_listener import SentenceListener
 from soundrobot.recognition.speech.stop_listener import StopListener, window_for
 
+_CUT_SHORT = "its end was not heard"
+
 
 @dataclass
 class _Followed:
     stream: Stream
+    stop: Listener  # Also the first of `speech`
     speech: list[Listener]
     sounds: list[Listener]
 
@@ -44,7 +48,8 @@ class Interpreter:
         sounds = self._after_a_gap(chunk) if chunk.follows_gap else []
         self._heard_s = chunk.start_s
         gone = self._followed.keys() - {stream.id for stream in streams}
-        proposals = [each for number in gone for each in _ended(self._followed.pop(number))]
+        ended = [each for number in gone for each in _ended(self._followed.pop(number))]
+        proposals = [(_cut_short(heard), stream) for heard, stream in ended]
         for stream in streams:
             if stream.id not in self._followed:
                 self._followed[stream.id] = self._follow(stream, chunk)
@@ -72,13 +77,11 @@ class Interpreter:
         glances = Glances(recognizer.models.encoder, window_for(stops))
         # Only the start of the audio itself is known to be no middle of a sentence.
         cut_s = stream.start_s if stream.id or self._has_gaps else -math.inf
-        speech: list[Listener] = [
-            StopListener(glances, stops, recognizer.settings.spot_stop_score),
-            SentenceListener(glances, recognizer, cut_s),
-        ]
+        stop = StopListener(glances, stops, recognizer.settings.spot_stop_score)
+        speech: list[Listener] = [stop, SentenceListener(glances, recognizer, cut_s)]
         has_patterns = [bool(each.patterns) for _, each in recognizer.taught_sounds.learnt]
         if stream.id:
-            return _Followed(stream, speech, [] if all(has_patterns) else [TextureListener(recognizer)])
+            return _Followed(stream, stop, speech, [] if all(has_patterns) else [TextureListener(recognizer)])
         sounds: list[Listener] = [OnsetListener(self.trigger, recognizer)]
         if any(has_patterns):
             sounds.append(PatternListener(recognizer.taught_sounds.learnt))
@@ -89,13 +92,15 @@ class Interpreter:
             everyday = EverydayListener(model, known, recognizer.settings.events, chunk.start_s, self.on_frame)
             self._arbiter.everyday = everyday
             sounds.append(everyday)
-        return _Followed(stream, speech, sounds)
+        return _Followed(stream, stop, speech, sounds)
 
     def _after_a_gap(self, chunk: Chunk) -> list[Sound]:
         """What the arbiter remembers outlasts a gap, but not a clock that goes back."""
         everyday = self._arbiter.everyday
         events = everyday.catch_up() + everyday.close_by(math.inf) if everyday else []
-        sounds = self._arbiter.cut([(event, self._followed[0].stream) for event in events])
+        # The last moments have not been looked at yet, and may hold a `stop`.
+        stops = [(heard, each.stream) for each in self._followed.values() for heard in each.stop.end(each.stream)]
+        sounds = self._arbiter.cut([(event, self._followed[0].stream) for event in events] + stops)
         if chunk.start_s < self._heard_s:
             self._arbiter = Arbiter(self._recognizer)
         self._followed = {}
@@ -106,3 +111,12 @@ class Interpreter:
 def _ended(followed: _Followed) -> list[Proposal]:
     listeners = (*followed.speech, *followed.sounds)
     return [(heard, followed.stream) for listener in listeners for heard in listener.end(followed.stream)]
+
+
+def _cut_short(heard: Hypothesis) -> Hypothesis:
+    """The talker may be going on, and "go forward" is not "go forward a bit". Another stream may hear it whole."""
+    if not heard.spoken or heard.meaning is None or STOP in heard.meaning.commands:
+        return heard
+    if heard.meaning.sound.wakes:
+        return replace(heard, reason=_CUT_SHORT)
+    return replace(heard, meaning=None, text=None, woken=False, reason=_CUT_SHORT)

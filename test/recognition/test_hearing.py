@@ -17,6 +17,7 @@ from soundrobot.recognition.speech.phonemes import PHONEMES
 from soundrobot.recognition.vocabulary import load_vocabulary
 from soundrobot.runtime.hearing import Hearing
 from soundrobot.runtime.settings import StackSettings
+from soundrobot.separation.front_end import FrontEnd
 
 
 @pytest.fixture
@@ -206,3 +207,28 @@ def test_stop_is_heard_over_the_buzzers_scale(hear, after_s):
     scene = np.concatenate([silence(1.5), scale, silence(1)])
     scene[round((1.5 + after_s) * RATE) :][: len(sample("stop"))] += sample("stop")
     assert [sound.label for sound in hear(with_noise(scene)) if sound.command] == ["stop"]
+
+
+def test_a_stop_that_ends_just_before_a_gap_is_not_lost(hear):
+    word = sample("stop")
+    samples = with_noise(np.concatenate([silence(1.5), word, silence(1)]))
+    (whole,) = hear(samples, block=320)
+    ends = round(whole.end_s * RATE / 320)
+    for first_lost in range(ends - 2, ends + 4):
+        assert commands(hear(samples, block=320, lost=range(first_lost, first_lost + 10))) == ["stop"]
+
+
+@pytest.mark.parametrize(("word", "given"), [("house", []), ("marvin", []), ("stop", ["stop"])])
+def test_a_stream_that_ends_in_the_middle_of_an_utterance_gives_no_command_but_stop(recognizer, word, given):
+    """What it heard so far may be the start of a sentence that means something else."""
+    samples = with_noise(np.concatenate([silence(1.5), sample(word), silence(0.1)]))[:, None]
+    hearing = Hearing(StackSettings(), None, recognizer)
+    talk = FrontEnd(None, StackSettings().localizer)
+    chunks = talk.push(AudioBlock(samples, 0.0))
+    sounds = []
+    for chunk in hearing.front_end.push(AudioBlock(with_noise(silence(3.5))[:, None], 0.0)):
+        voices = talk.streams if next(chunks, None) else []
+        for voice in voices:
+            voice.id = 1
+        sounds += hearing.interpreter.update(chunk, [*hearing.front_end.streams, *voices])
+    assert commands(sounds + hearing.flush()) == given

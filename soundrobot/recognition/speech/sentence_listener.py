@@ -128,7 +128,7 @@ class SentenceListener:
 
     def _decode(self, stream: Stream, run: Array, until_s: float | None = None) -> list[Hypothesis]:
         until_s = until_s or stream.end_s
-        heard = self._utterance(stream, self._begun[0].start_s, run[-1], until_s) if self._begun else []
+        heard = self._utterance(stream, min(self._begun[0].start_s, run[0]), run[-1], until_s) if self._begun else []
         given_up = []
         # A sentence that was whole is not lost to something after it that leads nowhere.
         keeps_on = bool(heard) and heard[-1].unfinished and not any(each.meaning for each in self._begun)
@@ -141,7 +141,8 @@ class SentenceListener:
         return given_up + ([] if self._begun else heard)
 
     def _give_up(self) -> list[Hypothesis]:
-        begun, self._begun = self._begun, []
+        begun = self._begun
+        self._begun = []
         return begun
 
     def _utterance(self, stream: Stream, first_s: float, last_s: float, until_s: float) -> list[Hypothesis]:
