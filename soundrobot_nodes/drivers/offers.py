@@ -25,12 +25,12 @@ class AsOffered:
         self._node = node
         self._topic = self._heard_as = topic
         self._listen = partial(node.listen, callback=callback, **options)
-        self.subscription = self._listen(topic)
+        self.subscription = self._listen(topic=topic)
         node.chores.append(self._follow)
 
     def _follow(self) -> None:
         offered = as_offered(self._node, self._topic)
         if offered and offered != self._heard_as:
             self._node.unlisten(self.subscription)
-            self.subscription = self._listen(offered)
+            self.subscription = self._listen(topic=offered)
             self._heard_as = offered

@@ -141,5 +141,7 @@ def test_opposites_negations_and_words_like_stop_do_nothing(hear, manner):
         "sounds": {name: {"words": text, "command": f"publish home {name}"} for name, text in phrases.items()}
     }
     others = ("lights off", "unlock the door", "don't turn left", "where is my laptop", "go to the store", "Stella")
-    said = [part for text in (*others, "lights on", "turn left") for part in (0.5 * synthesizers.speak(text, manner), 1.6)]
+    said = [
+        part for text in (*others, "lights on", "turn left") for part in (0.5 * synthesizers.speak(text, manner), 1.6)
+    ]
     assert commands(hear(scene(*said), vocabulary)) == ["publish home lights", "publish home left"]

@@ -72,7 +72,8 @@ class Doubts:
         parts = np.split(frames, [_join(spoken, end) for end in itertools.accumulate(lengths[:-1])])
         fits = [probability(part, phonemes) + 1e-100 for part, (_, phonemes) in zip(parts, words, strict=True)]
         nats = np.maximum(-np.log(fits), 0.0)
-        doubted = np.argsort(-nats / lengths)[:_MOST_DOUBTED] if nats.sum() < _HOPELESS_NATS * count + 10 else []
+        has_a_chance = nats.sum() < _HOPELESS_NATS * count + 10
+        doubted = np.argsort(-nats / lengths)[: _MOST_DOUBTED if has_a_chance else 0]
         rivals = [self._rivals(words[each], parts[each], fits[each]) for each in doubted if fits[each] < _CLEAR_WORD]
         plain_odds, reason = max([(1.0, NOT_IN_THE_VOCABULARY), *(plain for _, plain in rivals)])
         signs = Signs(
