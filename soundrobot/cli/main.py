@@ -66,7 +66,9 @@ _EXTRAS = {
     **dict.fromkeys(["pocketsphinx", "skimage"], "peers"),
     **dict.fromkeys(["pooch", "requests", "tqdm"], "data"),
     "tensorboard": "train",
-    **dict.fromkeys(["torch", "transformers", "onnx", "onnxscript", "piper", "wordfreq", "huggingface_hub"], "train"),
+    **dict.fromkeys(
+        ["torch", "transformers", "onnx", "onnxscript", "piper", "wordfreq", "huggingface_hub", "safetensors"], "train"
+    ),
 }
 
 
