@@ -1,5 +1,6 @@
 """A ROS graph as plain data. The supervisor and the launch adapter only translate it."""
 
+import importlib.metadata
 import json
 import os
 import re
@@ -136,10 +137,10 @@ def robot_graph(settings: StackSettings, part: Part = "all", namespace: str = ""
 def real_environment(part: Part) -> dict[str, str]:
     if any(map(os.environ.get, _PROFILE_VARIABLES)):
         return ONE_THREAD
-    # Fast DDS 2 reads the first variable. Fast DDS 3 reads the second, and spells one element differently.
-    names = ("one_machine", "one_machine") if part == "all" else ("two_machines", "two_machines_fastdds3")
-    profiles = dict(zip(_PROFILE_VARIABLES, map(_profile, names), strict=True))
-    return {**ONE_THREAD, **profiles, "FASTDDS_BUILTIN_TRANSPORTS": "UDPv4"}
+    # Fast DDS 3 came with Kilted's rclpy 9. It has its own variable, and spells one element differently.
+    is_third = any(int(each.version.split(".")[0]) >= 9 for each in importlib.metadata.distributions(name="rclpy"))
+    name = "one_machine" if part == "all" else "two_machines_fastdds3" if is_third else "two_machines"
+    return {**ONE_THREAD, _PROFILE_VARIABLES[is_third]: _profile(name), "FASTDDS_BUILTIN_TRANSPORTS": "UDPv4"}
 
 
 def valid_namespace(namespace: str) -> str:
