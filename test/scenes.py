@@ -39,7 +39,8 @@ def bursts(seconds, seed=0):
 
 def from_direction(dry, microphones_m, azimuth_deg, elevation_deg=0.0):
     """A plane wave on bare microphones. `azimuth_deg` may change with each sample."""
-    azimuth, elevation = np.radians(azimuth_deg) * np.ones(len(dry)), np.radians(elevation_deg)
+    azimuth = np.radians(azimuth_deg) * np.ones(len(dry))
+    elevation = np.radians(elevation_deg)
     toward = np.column_stack(
         [np.cos(azimuth) * np.cos(elevation), np.sin(azimuth) * np.cos(elevation), 0 * azimuth + np.sin(elevation)]
     )

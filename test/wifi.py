@@ -11,7 +11,8 @@ import threading
 import time
 from collections import deque
 
-_TUNSETIFF, _TAP_WITHOUT_HEADER = 0x400454CA, 0x1002
+_TUNSETIFF = 0x400454CA
+_TAP_WITHOUT_HEADER = 0x1002
 
 
 class Wifi(contextlib.ExitStack):
@@ -19,7 +20,10 @@ class Wifi(contextlib.ExitStack):
 
     def __init__(self, delay_s, loss):
         super().__init__()
-        self.delay_s, self.loss, self.cut, self._closing = delay_s, loss, False, False
+        self.delay_s = delay_s
+        self.loss = loss
+        self.cut = False
+        self._closing = False
         names = [f"sr{os.getpid()}{side}" for side in "rl"]
         self._ends = [self._add_host(name, number) for number, name in enumerate(names, 1)]
         self.robot, self.laptop = (["ip", "netns", "exec", name] for name in names)
@@ -41,7 +45,8 @@ class Wifi(contextlib.ExitStack):
         return end
 
     def _carry(self):
-        in_flight, chance = deque(), random.Random(0)
+        in_flight = deque()
+        chance = random.Random(0)
         while not self._closing:
             wait_s = max(0, in_flight[0][0] - time.monotonic()) if in_flight else 0.1
             for end in select.select(self._ends, [], [], wait_s)[0]:

@@ -20,9 +20,11 @@ _ECHO_DECAY_DB_S = 25.0
 _SMOOTHED_FRAMES = 3
 _EDGES_WITHIN_DB = 26.0
 _ABOVE_BABBLE_DB = 14.0
-_PIECE_DB, _PIECE_WITHIN_S = 16.0, 0.7
+_PIECE_DB = 16.0
+_PIECE_WITHIN_S = 0.7
 _FAINT_TAIL_S = 0.3  # How much longer faint sound may put off the end
-_CUT_OFF_WITHIN_DB, _LONGEST_DROP_OUT_S = 12.0, 1.0
+_CUT_OFF_WITHIN_DB = 12.0
+_LONGEST_DROP_OUT_S = 1.0
 
 
 class TriggerSettings(Settings):
@@ -105,7 +107,8 @@ class Trigger:
         return self._end_priming() + self._close()
 
     def _end_priming(self) -> list[Interval]:
-        held, self._priming = self._priming or [], None
+        held = self._priming or []
+        self._priming = None
         return [interval for chunk, power in held for interval in self._follow(chunk, power)]
 
     def _follow(self, chunk: Chunk, power: Array) -> list[Interval]:
@@ -165,5 +168,6 @@ class Trigger:
         interval = self.so_far()
         self._ended_s = interval.end_s if interval else self._ended_s
         self._echo_db = max(self._hold_threshold_db(), self._peak_db - _EDGES_WITHIN_DB) + 3
-        self._frames, self._peak_db = [], -math.inf
+        self._frames = []
+        self._peak_db = -math.inf
         return [interval] if interval and interval.end_s - interval.start_s >= self._settings.shortest_s else []

@@ -20,7 +20,8 @@ class _Step:
 
     def continues(self, earlier: "_Step") -> bool:
         scale = self.elapsed_s / earlier.elapsed_s
-        now, before = self.change, earlier.change
+        now = self.change
+        before = earlier.change
         off_m = math.hypot(now.x_m - scale * before.x_m, now.y_m - scale * before.y_m)
         off_rad = abs(now.yaw_rad - scale * before.yaw_rad)
         return off_m <= _SUDDEN_M_S * self.elapsed_s and off_rad <= _SUDDEN_RAD_S * self.elapsed_s

@@ -17,7 +17,8 @@ class Pose:
 
     def then(self, step: "Pose") -> "Pose":
         """The pose reached by `step`, which is given in this pose's frame."""
-        cos, sin = math.cos(self.yaw_rad), math.sin(self.yaw_rad)
+        cos = math.cos(self.yaw_rad)
+        sin = math.sin(self.yaw_rad)
         return Pose(
             self.x_m + cos * step.x_m - sin * step.y_m,
             self.y_m + sin * step.x_m + cos * step.y_m,
@@ -29,8 +30,10 @@ class Pose:
         return self.then(Pose(yaw_rad=azimuth_rad)).then(Pose(distance_m))
 
     def step_to(self, other: "Pose") -> "Pose":
-        cos, sin = math.cos(self.yaw_rad), math.sin(self.yaw_rad)
-        x_m, y_m = other.x_m - self.x_m, other.y_m - self.y_m
+        cos = math.cos(self.yaw_rad)
+        sin = math.sin(self.yaw_rad)
+        x_m = other.x_m - self.x_m
+        y_m = other.y_m - self.y_m
         return Pose(cos * x_m + sin * y_m, cos * y_m - sin * x_m, wrap(other.yaw_rad - self.yaw_rad))
 
     @property

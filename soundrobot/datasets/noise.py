@@ -5,7 +5,8 @@ from pathlib import Path
 from soundrobot.audio.files import audio_in
 from soundrobot.core.errors import SoundrobotError
 
-RESTAURANT, MOTOR = "coffee-shop", "exercise_bike"
+RESTAURANT = "coffee-shop"
+MOTOR = "exercise_bike"
 
 
 def noise_files(data: Path, *, test: bool) -> list[Path]:

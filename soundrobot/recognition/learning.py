@@ -19,7 +19,8 @@ from soundrobot.recognition.taught import Learnt, StoredUtterance
 from soundrobot.recognition.utterance import Utterance
 
 _PRONUNCIATIONS = 4
-_SPEECH_NEIGHBOURS, _SPEECH_SHARE = 10, 0.4
+_SPEECH_NEIGHBOURS = 10
+_SPEECH_SHARE = 0.4
 _WORD_THRESHOLD = 0.6
 _OTHERS_REJECTED = 0.995
 _OVER_OTHERS = 0.13

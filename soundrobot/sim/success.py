@@ -18,7 +18,8 @@ EPISODE_S = EPISODE_STEPS * STEP_S
 IN_A_ROW_S = 25.0
 HOLD_S = 21 * STEP_S
 ARM_EPISODE_STEPS = 200
-_ARM_EPISODE_S, _ARM_HOLD_S = ARM_EPISODE_STEPS * ARM_STEP_S, 100 * ARM_STEP_S
+_ARM_EPISODE_S = ARM_EPISODE_STEPS * ARM_STEP_S
+_ARM_HOLD_S = 100 * ARM_STEP_S
 
 
 def at_goal_distance(placement: Placement) -> bool:
@@ -90,7 +91,8 @@ class ArmTrial:
     collisions = 0
 
     def __init__(self, world: ArmWorld) -> None:
-        self._world, self._ends_s = world, world.now_s + _ARM_EPISODE_S
+        self._world = world
+        self._ends_s = world.now_s + _ARM_EPISODE_S
         self._above_s = dict.fromkeys(world.body.targets, 0.0)
         self._above: str | None = None
         self.over = False

@@ -20,7 +20,9 @@ from soundrobot.recognition.vocabulary import read_written, recording_places
 from soundrobot.runtime.settings import StackSettings
 from soundrobot.teaching.recordings import check_recording
 
-_PATIENCE_S, _MARGIN_S, _SHORTEST_S = 20.0, 0.4, 0.15
+_PATIENCE_S = 20.0
+_MARGIN_S = 0.4
+_SHORTEST_S = 0.15
 # Someone who is asked for a sound makes it clearly, and may pause within it.
 _TRIGGER = TriggerSettings(start_db=14, quiet_s=0.7, shortest_s=_SHORTEST_S)
 
@@ -57,7 +59,8 @@ def _folder_of(vocabulary: str, label: str) -> Path:
 class _Booth:
     def __init__(self, card: SoundCard) -> None:
         framer = Framer.for_levels()
-        self._name, self._trigger = card.name, Trigger(_TRIGGER, framer.frequencies_hz)
+        self._name = card.name
+        self._trigger = Trigger(_TRIGGER, framer.frequencies_hz)
         self._chunks = (chunk for block in card.blocks_from_zero() for chunk in framer.push(block))
         self._audio = RecentAudio(kept_s=_TRIGGER.longest_s + 2)
         self._listen(PRIMING_S)

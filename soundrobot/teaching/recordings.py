@@ -15,8 +15,11 @@ from soundrobot.recognition.utterance import CONTEXT_S, LONGEST_S, Utterance
 LONGEST_RECORDING_S = 30
 _LONGEST_TAKE_S = 9.0  # Two rounds of an alarm
 _PAUSE_S = 0.26
-_MOST_UTTERANCES, _LEAST_SHARE_OF_THE_STRONGEST = 4, 0.2
-_STEADY_DB, _HISS_DB, _SILENT_DB = 8.0, -33.0, -85.0
+_MOST_UTTERANCES = 4
+_LEAST_SHARE_OF_THE_STRONGEST = 0.2
+_STEADY_DB = 8.0
+_HISS_DB = -33.0
+_SILENT_DB = -85.0
 _CLIPPED_SHARE = 0.04  # A low, pure tone spends 3% of its time within a thousandth of its peak.
 
 

@@ -12,7 +12,9 @@ from soundrobot.core.types import Array
 from soundrobot.vision.finder import Box
 
 _PIXELS = (384, 288)  # Three times the policy's, which averages them down
-_SMALLEST, _SAME_SHAPE, _SAME_LENS = (64, 48), 0.02, 0.01
+_SMALLEST = (64, 48)
+_SAME_SHAPE = 0.02
+_SAME_LENS = 0.01
 
 
 class Lens:
@@ -34,7 +36,8 @@ class Lens:
 
     def on_info(self, info: Any) -> None:
         """An uncalibrated camera sends a matrix of zeros."""
-        matrix, distortion = np.reshape(info.k, (3, 3)).astype(float), np.array(info.d, float)
+        matrix = np.reshape(info.k, (3, 3)).astype(float)
+        distortion = np.array(info.d, float)
         if info.width and info.height:
             self.pixels = info.width, info.height
         if not matrix.any():
@@ -43,9 +46,12 @@ class Lens:
         sound = np.isfinite([*matrix.flat, *distortion]).all() and min(info.width, info.height, *matrix.diagonal()) > 0
         if not sound or len(distortion) not in ((4,) if fisheye else (0, 4, 5, 8, 12, 14)):
             raise SoundrobotError("The calibration in camera_info is not one of a lens. Calibrate the camera again.")
-        self._matrix, self._shape = matrix / [[info.width], [info.height], [1]], info.width / info.height
+        self._matrix = matrix / [[info.width], [info.height], [1]]
+        self._shape = info.width / info.height
         self._distortion = distortion if len(distortion) else np.zeros(4)
-        self._fisheye, self.calibrated, self._maps = fisheye, True, None
+        self._fisheye = fisheye
+        self.calibrated = True
+        self._maps = None
 
     def check(self, width: int, height: int) -> None:
         if width < _SMALLEST[0] or height < _SMALLEST[1] or abs(width / height / self._shape - 1) > _SAME_SHAPE:
@@ -67,7 +73,8 @@ class Lens:
             return rgb
         height, width = rgb.shape[:2]
         if self._maps is None or self._maps[0] != (width, height):
-            have, want = self._matrix * [[width], [height], [1]], self._trained * [[_PIXELS[0]], [_PIXELS[1]], [1]]
+            have = self._matrix * [[width], [height], [1]]
+            want = self._trained * [[_PIXELS[0]], [_PIXELS[1]], [1]]
             plan = cv2.fisheye.initUndistortRectifyMap if self._fisheye else cv2.initUndistortRectifyMap
             self._maps = (width, height), plan(have, self._distortion, np.eye(3), want, _PIXELS, cv2.CV_16SC2)
         return cv2.remap(rgb, self._maps[1][0], self._maps[1][1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

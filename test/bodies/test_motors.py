@@ -89,7 +89,8 @@ def test_one_empty_scan_does_not_halt_the_robot(motors):
 
 def test_a_robot_too_near_to_turn_backs_off_first(body):
     layout = layouts.Layout((2, 2, 0.3), (layouts.Thing("cone", Pose(0.23, 0)),), Pose())
-    world, motors = World(body, layout, looks.plain(np.random.default_rng(0), 1)), body.actuator()
+    world = World(body, layout, looks.plain(np.random.default_rng(0), 1))
+    motors = body.actuator()
     for _ in range(200):
         motors.on_odometry(world.odometry(), world.now_s)
         motors.on_scan(world.scan(), world.now_s)
@@ -101,13 +102,15 @@ def test_a_robot_too_near_to_turn_backs_off_first(body):
 
 
 def test_an_obstacle_that_a_real_lidar_loses_is_still_there(body, data):
-    motors, speeds = body.actuator(), {}
+    motors = body.actuator()
+    speeds = {}
     bag = data / "bags" / "turtlebot3" / "real_humble_odom_scan"
     with AnyReader([bag], default_typestore=get_typestore(Stores.ROS2_HUMBLE)) as reader:
         for connection, time_ns, raw in reader.messages(
             [each for each in reader.connections if each.topic in ("/odom", "/scan")]
         ):
-            message, now_s = reader.deserialize(raw, connection.msgtype), (time_ns - reader.end_time) * 1e-9
+            message = reader.deserialize(raw, connection.msgtype)
+            now_s = (time_ns - reader.end_time) * 1e-9
             if connection.topic == "/scan":
                 motors.on_scan(scan_from(message), now_s)
             else:

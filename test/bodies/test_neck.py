@@ -20,7 +20,8 @@ def turned(lag_s, deadband_deg, wish, seconds):
     """The yaw in degrees at each tick, and the highest speed."""
     servo = NeckServo(lag_s, math.radians(deadband_deg))
     neck = HEAD.actuator(MotorSettings(), Timeouts())
-    yaws_deg, speeds = [], []
+    yaws_deg = []
+    speeds = []
     for now_s in np.arange(0, seconds, TICK_S):
         pose = Pose(yaw_rad=servo.yaw_rad)
         neck.on_odometry(Odometry(pose, now_s, {HEAD.yaw_joint: servo.yaw_rad}), now_s)

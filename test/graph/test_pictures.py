@@ -13,7 +13,10 @@ from soundrobot.vision.lens import Lens
 from soundrobot_nodes.common.messages import camera_info_message
 
 RED = (255, 0, 0)
-Y, U, V = 81, 90, 240  # The same red, by BT.601
+# The same red, by BT.601
+Y = 81
+U = 90
+V = 240
 
 
 def raw(encoding, row, rows=4, width=4, more=()):
@@ -72,7 +75,9 @@ def test_cv_bridge_converts_what_it_knows_and_opencv_the_rest():
 )
 def test_a_mark_lands_where_the_trained_lens_would_put_it(body, height_deg, pixels, barrel):
     info = camera_info_message(body.camera.model_copy(update={"height_deg": height_deg}), pixels, 0.0)
-    info.d[0], lens, right = barrel, Lens(body.camera), math.tan(math.radians(25))
+    info.d[0] = barrel
+    lens = Lens(body.camera)
+    right = math.tan(math.radians(25))
     lens.on_info(info)
     lens.check(*pixels)
     rgb = np.zeros((pixels[1], pixels[0], 3), np.uint8)

@@ -32,7 +32,8 @@ def tick():
 
 async def execute(goal):
     target = goal.request.pose
-    position, turn = target.pose.position, target.pose.orientation
+    position = target.pose.position
+    turn = target.pose.orientation
     yaw_deg = round(math.degrees(2 * math.atan2(turn.z, turn.w)))
     print(json.dumps([target.header.frame_id, position.x, position.y, yaw_deg]), flush=True)
     for count in range(round(position.x / FEEDBACK_S)):

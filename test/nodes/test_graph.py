@@ -301,19 +301,15 @@ def test_a_real_heads_controller_gets_whole_trajectories_and_a_prior_reaches_the
     )
     (tmp_path / "head.yaml").write_text(head)
     (tmp_path / "settings.yaml").write_text("microphone: {silence_is_muted: false}")
-    states, priors = (
-        probe.create_publisher(JointState, "/joint_states", 10),
-        probe.create_publisher(String, "/sound/prior", 10),
-    )
+    states = probe.create_publisher(JointState, "/joint_states", 10)
+    priors = probe.create_publisher(String, "/sound/prior", 10)
     probe.create_timer(
         0.05,
         lambda: states.publish(joint_states_message(Odometry(Pose(), time.time(), {"pitch": 0.3, "neck_yaw": 0.0}))),
     )
     probe.create_timer(0.5, lambda: priors.publish(String(data='{"version": 1, "places": [{"azimuth_deg": 150}]}')))
-    trajectories, bearings = (
-        collect(probe, "", topics.trajectory("head_controller")),
-        collect(probe, "", topics.BEARING),
-    )
+    trajectories = collect(probe, "", topics.trajectory("head_controller"))
+    bearings = collect(probe, "", topics.BEARING)
     events = collect(probe, "", topics.EVENTS)
 
     def bearings_of_calls():
@@ -341,7 +337,9 @@ def test_a_real_heads_controller_gets_whole_trajectories_and_a_prior_reaches_the
 def test_the_recorder_is_not_ready_before_it_hears_the_driver_and_leaves_no_command_queued(tmp_path):
     rclpy.init(args=["--ros-args", "-r", "__ns:=/late_driver", "-p", f"record:={tmp_path / 'bag'}"])
     try:
-        recorder, others, ready = Recorder(), SoundrobotNode("others"), []
+        recorder = Recorder()
+        others = SoundrobotNode("others")
+        ready = []
         Readiness(others, [], lambda: ready.append(True))
         wheels = others.advertise(topics.UNSTAMPED_CMD_VEL)
         reports = collect(others, "/late_driver", topics.DIAGNOSTICS)

@@ -16,7 +16,9 @@ from soundrobot.runtime.settings import StackSettings
 
 class Nav2:
     def __init__(self, rig):
-        self.events, self._rig, self._far = [], rig, itertools.count(600)
+        self.events = []
+        self._rig = rig
+        self._far = itertools.count(600)
         self._ready = False
         command = [sys.executable, Path(__file__).with_name("mock_nav2.py"), rig.namespace]
         self.process = rig.spawn(command, self._on_line)
@@ -45,7 +47,8 @@ class Nav2:
 @pytest.fixture
 def navigating(pulseaudio, interfaces):
     with Rig(StackSettings(), interfaces) as rig:
-        nav2, supervisor = Nav2(rig), rig.launch()
+        nav2 = Nav2(rig)
+        supervisor = rig.launch()
         nav2.set_going()
         yield rig, nav2, supervisor
 

@@ -266,7 +266,9 @@ def test_a_node_that_knows_only_the_typed_messages_commands_and_hears(rig):
     rig.until_settled()
     lines = []
     rig.spawn([sys.executable, Path(__file__).with_name("typed_user.py"), rig.namespace], lines.append)
-    succeeded, cancelled, aborted = 4, 5, 6
+    succeeded = 4
+    cancelled = 5
+    aborted = 6
     results = [[succeeded, "done", ""], [aborted, "failed", "Unknown command"], [cancelled, "stopped", ""]]
     assert json.loads(rig.until(lambda: lines)[0]) == results
     rig.card.play(spoken("house"))
@@ -312,7 +314,8 @@ def test_either_form_of_picture_is_enough(rig, silent):
 
 
 def test_the_first_publish_arrives_keeps_the_text_and_stays_in_the_namespace(rig, probe):
-    inside, outside = [], []
+    inside = []
+    outside = []
     probe.create_subscription(String, "Hall/lights", inside.append, 10)
     probe.create_subscription(String, "/Hall/lights", outside.append, 10)
     executor = rclpy.executors.SingleThreadedExecutor(context=probe.context)

@@ -52,7 +52,8 @@ def test_a_cut_stops_the_robot_and_nothing_from_before_its_end_is_carried_out(sp
     assert rig.within(3, lambda: not rig.is_moving)
     rig.set(command="turn 90")
     talker.join()
-    wifi.cut, returned_s = False, time.monotonic()
+    wifi.cut = False
+    returned_s = time.monotonic()
     assert not rig.within(6, lambda: any(map(any, rig.since("cmd_vel", returned_s))))
     assert outcome_of(rig, "turn 10") == ("done", "")
 

@@ -33,7 +33,8 @@ BOUND = json.dumps({"sounds": {"Crying Baby": {"command": "face_sound"}, "dog": 
 
 def marks(text):
     """A letter is a loud frame of that class, sure if it is a capital. `-` is loud but nothing, `~` a quiet `A`."""
-    marker, found = Marker(EventSettings()), []
+    marker = Marker(EventSettings())
+    found = []
     for number, letter in enumerate(text + "." * 30):
         probabilities = {".": [0, 0, 1], "-": [0, 0, 1], "A": [1, 0, 0], "~": [1, 0, 0], "B": [0, 1, 0]}.get(letter)
         probabilities = probabilities or {"a": [0.55, 0, 0.45], "b": [0, 0.55, 0.45]}[letter]
@@ -73,7 +74,8 @@ def test_the_papers_rule_drops_a_lone_activation_and_fills_a_gap():
 
 
 def test_frames_and_events_are_scored_as_by_hand():
-    true, marked = np.array([[-1, 0, 0, 0, -1]]), np.array([[1, 0, 1, -1, -1]])
+    true = np.array([[-1, 0, 0, 0, -1]])
+    marked = np.array([[1, 0, 1, -1, -1]])
     assert [figure.value for figure in frame_figures("", true, marked)] == [66.667, 60, 40, 40, 20, 20, 20]
     truths = [Truth(1, 2, "a"), Truth(4, 5, "b")]
     assert event_f1("", [(truths, [Truth(1.2, 3, "a"), Truth(4.3, 5, "b"), Truth(4, 5, "a")])]).value == 0.4
@@ -95,7 +97,8 @@ def hear(samples, array=None, block=800, **settings):
 
 @pytest.mark.parametrize(("model", "least"), [("events", 20), ("attentivenet", 16)])
 def test_an_event_is_reported_once_with_its_start_and_bearing(unheard, model, least):
-    array, right = load_array("stereo"), 0
+    array = load_array("stereo")
+    right = 0
     for label, clip in ((label, clip) for label, clips in unheard.items() for clip in clips):
         scene = from_direction(np.concatenate([silence(2), clip, silence(1)]), array.microphones_m, 40)
         sounds = hear(scene, array, **{"recognizer.events.model": model, "recognizer.events.known_score": 0})
@@ -172,7 +175,8 @@ def test_speech_silence_and_hiss_are_no_events(model):
 
 
 def test_memory_does_not_grow_with_the_stream(unheard, recognizer):
-    hearing, sizes = Hearing(resolve(None, {}), None, recognizer), []
+    hearing = Hearing(resolve(None, {}), None, recognizer)
+    sizes = []
     scene = with_noise(np.resize(np.concatenate([*unheard["rooster"], spoken("dog")]), 30 * RATE))[:, None]
     tracemalloc.start()
     for number in range(4):

@@ -174,7 +174,8 @@ def test_stop_said_twice_quickly_counts(hear):
 
 
 def test_the_robots_own_motors_and_buzzer_give_no_command_and_no_lasting_source(recognizer):
-    array, time_s = load_array("stereo"), np.arange(30 * RATE) / RATE
+    array = load_array("stereo")
+    time_s = np.arange(30 * RATE) / RATE
     whine = sum(np.sin(2 * np.pi * 310 * order * time_s) / order for order in range(1, 7))
     scale = np.sign(np.sin(2 * np.pi * 262 * 2 ** (np.floor((time_s - 3) / 0.33) / 7) * time_s))
     own = with_noise(0.004 * whine, 0.004) * (time_s > 2) + 0.05 * scale * (abs(time_s - 4.3) < 1.3)

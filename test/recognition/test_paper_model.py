@@ -27,7 +27,8 @@ def heard(*parts):
 
 
 def test_mfccs_are_the_cosine_transform_of_the_loudest_second_padded_with_zeros():
-    settings, word = MfccSettings(), with_noise(sample("dog"))
+    settings = MfccSettings()
+    word = with_noise(sample("dog"))
     expected = scipy.fft.dct(log_mel(word, settings).T, norm="ortho")
     features = mfcc(word, settings)
     assert features.shape == (100, 40)

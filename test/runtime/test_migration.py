@@ -15,7 +15,8 @@ def test_an_old_name_opens_from_a_file_a_parameter_a_bag_and_python(old, present
     assert not any(f"{name}.".startswith(f"{old}.") for name in PRESENT)
     if present and present not in PRESENT:  # A whole section
         key = next(name for name in PRESENT if name.startswith(f"{present}.")).removeprefix(f"{present}.")
-        old, present = f"{old}.{key}", f"{present}.{key}"
+        old = f"{old}.{key}"
+        present = f"{present}.{key}"
     value = PRESENT.get(present, 1)
     value = value * 0.5 if isinstance(value, float) else value
     nested = value

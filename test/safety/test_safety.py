@@ -15,7 +15,8 @@ from soundrobot.safety.stored_latch import StoredLatch
 from soundrobot.safety.watchdog import Watchdog
 
 OPEN_FLOOR = Scan(np.radians(np.arange(360.0)), np.full(360, 2.0))
-FORWARD, KITCHEN = Velocity(0.2), Goal("task", 1.0, 2.0, 0.0)
+FORWARD = Velocity(0.2)
+KITCHEN = Goal("task", 1.0, 2.0, 0.0)
 
 
 class Nav2:
@@ -33,10 +34,14 @@ class Nav2:
 
 class Base:
     def __init__(self, body):
-        self.nav2, self.watchdogs_nav2, settings = Nav2(), Nav2(), Timeouts()
+        self.nav2 = Nav2()
+        self.watchdogs_nav2 = Nav2()
+        settings = Timeouts()
         self.watchdogs_nav2.goals = self.nav2.goals
         self.control = SafetyStateMachine(body, MotorSettings(), settings, watched=True, nav2=self.nav2)
-        self.watchdog, self.now_s, self.wheels = Watchdog(settings, self.watchdogs_nav2), 0.0, STILL
+        self.watchdog = Watchdog(settings, self.watchdogs_nav2)
+        self.now_s = 0.0
+        self.wheels = STILL
 
     def run(self, seconds, wish=None, controller=True, watchdog=True):
         """Returns the velocity that the driver holds at each tick."""
@@ -103,7 +108,8 @@ def test_a_goal_ends_the_motion_before_it(base):
 
 def test_a_goal_that_was_out_of_reach_is_cancelled_when_the_link_returns(base):
     base.run(1, KITCHEN)
-    base.nav2.ready, base.wheels = False, FORWARD
+    base.nav2.ready = False
+    base.wheels = FORWARD
     assert (base.run(0.45)[-1], len(base.nav2.goals)) == (STILL, 1)
     base.run(60)
     assert base.run(1, FORWARD)[-1] == FORWARD
@@ -113,7 +119,8 @@ def test_a_goal_that_was_out_of_reach_is_cancelled_when_the_link_returns(base):
 
 
 def test_the_drivers_type_wins_over_any_other_subscribers():
-    plain, stamped = topics.UNSTAMPED_CMD_VEL, topics.STAMPED_CMD_VEL
+    plain = topics.UNSTAMPED_CMD_VEL
+    stamped = topics.STAMPED_CMD_VEL
     for ours, other in ((plain, stamped), (stamped, plain)):
         assert topics.cmd_vel_for([("logger", other.type), ("turtlebot3_node", ours.type)]) == ours
         assert topics.cmd_vel_for([("rosbag2_recorder", other.type), ("gazebo", ours.type)]) == ours

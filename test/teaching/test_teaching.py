@@ -157,7 +157,8 @@ def test_a_vocabulary_that_has_changed_is_not_used(mine, change, cause):
     ids=["zeros", "hiss", "clipped", "long", "text"],
 )
 def test_a_bad_recording_is_named_and_the_old_vocabulary_stays(mine, samples, cause):
-    bad, before = mine.parent / "whistle" / "bad.wav", mine.with_suffix(".taught").read_bytes()
+    bad = mine.parent / "whistle" / "bad.wav"
+    before = mine.with_suffix(".taught").read_bytes()
     bad.write_text("not a sound") if samples is None else soundfile.write(bad, samples, RATE)
     with pytest.raises(SoundrobotError, match=cause):
         teach(mine, RecognizerSettings())
@@ -195,7 +196,8 @@ def test_a_recorded_word_that_stops_the_robot_counts_inside_speech(tmp_path, voi
 
 
 def test_five_people_teach_a_word_for_everyone(tmp_path, data):
-    clips, rng = SpeechCommands(data), np.random.default_rng(0)
+    clips = SpeechCommands(data)
+    rng = np.random.default_rng(0)
     by_speaker = list({clip.stem.split("_")[0]: clip for clip in clips.unheard("happy")}.values())
     taught(tmp_path, json.dumps({"sounds": {"h": {"recordings": list(map(str, by_speaker[:5])), "command": "come"}}}))
     right, wrong = (

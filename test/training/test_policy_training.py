@@ -122,9 +122,11 @@ def test_a_bad_recipe_is_named_before_any_work(finished, tones, tmp_path, monkey
 
 @pytest.mark.parametrize("parts", [{}, {"cell": "lstm", "fusion": "sum", "memory_layers": 2}], ids=str)
 def test_the_exported_policy_steps_as_the_network_runs_a_sequence(tmp_path, parts):
-    recipe, rng = PolicyRecipe(network=SMALL | parts, ppo={"steps": 1}), np.random.default_rng(0)
+    recipe = PolicyRecipe(network=SMALL | parts, ppo={"steps": 1})
+    rng = np.random.default_rng(0)
     network = recipe.new_network().eval()
-    pictures, states = rng.integers(256, size=(4, 96, 128, 3), dtype=np.uint8), rng.normal(0, 0.2, (4, 2)).astype("f")
+    pictures = rng.integers(256, size=(4, 96, 128, 3), dtype=np.uint8)
+    states = rng.normal(0, 0.2, (4, 2)).astype("f")
     export_policy(network, recipe, EpisodeCommands(), None, tmp_path)
     policy = Policy(tmp_path)
     memory = policy.blank_memory
@@ -144,7 +146,8 @@ def test_the_exported_policy_steps_as_the_network_runs_a_sequence(tmp_path, part
 def test_at_the_papers_size_the_policys_gradient_reaches_the_sound_and_the_pixels(tones, name):
     values = recipes.read_recipe(name)[0] | {"environments": 2, "ppo": {"steps": 1, "episode_steps": 3}}
     recipe = validate(PolicyRecipe, {key: value for key, value in values.items() if key != "kind"}, name)
-    network, rng = recipe.new_network().eval(), np.random.default_rng(0)
+    network = recipe.new_network().eval()
+    rng = np.random.default_rng(0)
     trainer = ppo.Ppo(network, SoundCommands(load_command_set(str(tones), tones), 5, 2, rng), recipe, recipe.ppo)
     with open_environments(recipe, 3, LabelledEnv) as environments:
         trainer.losses(trainer.roll_out(environments, rng))["policy"].backward()
@@ -154,7 +157,8 @@ def test_at_the_papers_size_the_policys_gradient_reaches_the_sound_and_the_pixel
 
 
 def test_advantages_are_discounted_sums_of_surprises():
-    rewards, values = torch.tensor([[1.0, 0.0, 2.0]]), torch.tensor([[0.5, 0.0, 1.0, 4.0]])
+    rewards = torch.tensor([[1.0, 0.0, 2.0]])
+    values = torch.tensor([[0.5, 0.0, 1.0, 4.0]])
     assert ppo.advantages(rewards, values, 0.5, 1.0).tolist() == [[1.5, 2.0, 3.0]]
     assert ppo.advantages(rewards, values, 0.5, 0.0).tolist() == [[0.5, 0.5, 3.0]]
 
@@ -194,7 +198,8 @@ def test_ppo_learns_from_reward_alone_what_each_concept_asks_for(tmp_path, monke
     )
     network = recipe.new_network()
     ppo.Ppo(network, EpisodeCommands(), recipe, recipe.ppo).fit(tmp_path, 0)
-    concepts, memory = network.controller.concepts.weight, torch.zeros(4, network.controller.memory_size)
+    concepts = network.controller.concepts.weight
+    memory = torch.zeros(4, network.controller.memory_size)
     actions = network(Corners.seen["image"][:4], torch.zeros(4, 2), concepts, memory)[0]
     assert actions.detach().numpy() == pytest.approx(Corners.corners.numpy(), abs=0.6)
 

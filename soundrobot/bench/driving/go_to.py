@@ -11,7 +11,8 @@ from soundrobot.sim.episodes import run_spoken
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    course, scores = Course(run.settings.model_copy(update={"vocabulary": THINGS})), []
+    course = Course(run.settings.model_copy(update={"vocabulary": THINGS}))
+    scores = []
     for number, (clip, target) in enumerate(progress(list(spoken_things(run, run.count or 200)), "Driving")):
         episode = course.arena_with_talker(run.rng(number))
         scores.append((run_spoken(*episode, [read_mono(clip)], run.settings.sim)[0], target))

@@ -73,11 +73,13 @@ def _stops(sounds: list[Sound], start_s: float, end_s: float) -> int:
 
 def _word(clip: Array, rng: np.random.Generator) -> Array:
     """With up to 50 ms of its own clip on each side."""
-    span, (before, after) = word_in(clip, 25), rng.integers(samples_in(_LONGEST_GAP_S), size=2)
+    span = word_in(clip, 25)
+    (before, after) = rng.integers(samples_in(_LONGEST_GAP_S), size=2)
     return clip[max(0, span.start - before) : span.stop + after]
 
 
 def _inside(speech: Array, clip: Array, rng: np.random.Generator) -> Array:
     """Spliced into the middle of speech, at its level."""
-    (before, after), word = np.split(excerpt(speech, 2 * samples_in(_SPEECH_S), rng), 2), _word(clip, rng)
+    (before, after) = np.split(excerpt(speech, 2 * samples_in(_SPEECH_S), rng), 2)
+    word = _word(clip, rng)
     return np.concatenate([before, word * np.float32(rms(speech) / rms(word)), after])[:, None]

@@ -25,7 +25,9 @@ from soundrobot.teaching.recordings import read_utterances
 
 WORDS = ("down", "eight", "happy", "yes")
 SOUNDS = ("siren", "church_bells", "door_wood_knock", "clapping", "coughing")
-_DRAWS, _RECORDINGS, _TRIED = 20, 5, 15
+_DRAWS = 20
+_RECORDINGS = 5
+_TRIED = 15
 Clips = dict[str, list[Path]]
 
 
@@ -57,7 +59,8 @@ def _sounds(run: Run, words: list[Path]) -> Iterator[Figure]:
     clips = [clip for clip in load_event_set("esc50", run.data).clips if clip.fold == 5 or clip.label in SOUNDS]
     sounds = {label: [clip.path for clip in clips if clip.label == label] for label in SOUNDS}
     others = [clip.path for clip in clips if clip.label not in SOUNDS]
-    forced, shipped = [], []
+    forced = []
+    shipped = []
     false_words: list[bool] = []
     false_sounds: list[bool] = []
     for draw in progress(range(run.count or _DRAWS), "Teaching sounds"):

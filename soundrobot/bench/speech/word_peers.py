@@ -41,7 +41,8 @@ def measure(run: Run) -> Iterator[Figure]:
     conditions: dict[str, Condition] = {"clean": clean, "room": InRoom(run.data, run.part)}
     for case, condition in conditions.items():
         for name in ("soundrobot", *peers):
-            rng, trials = run.rng(), Trials(run, typed(RECORDED), condition)
+            rng = run.rng()
+            trials = Trials(run, typed(RECORDED), condition)
             answers: dict[str, list[Answer]] = {word: [] for word in clips}
             spent_s = []
             for word, path in progress(said, name):

@@ -89,7 +89,8 @@ class InRoom:
             self._noise = tuning_noise(data)
 
     def __call__(self, clip: Array, rng: np.random.Generator) -> Array:
-        room, dry = self._rooms[rng.integers(len(self._rooms))], np.pad(clip, SAMPLE_RATE)
+        room = self._rooms[rng.integers(len(self._rooms))]
+        dry = np.pad(clip, SAMPLE_RATE)
         talker, *others = (room[angle] for angle in rng.choice(len(room), 5, replace=False))
         word = fftconvolve(dry[:, None], talker, axes=0)[: len(dry)]
         sources = [(excerpt(self._noise, len(dry) + len(each) - 1, rng)[:, None], each) for each in others]
@@ -104,7 +105,8 @@ class OverMotors:
         self._bike = read_mono(held_out_noise(data, MOTOR)) if part == "test" else _tuning_motor(data)
 
     def noise(self, length: int, rng: np.random.Generator) -> Array:
-        bike, times_s = excerpt(self._bike, length, rng), np.arange(length) / SAMPLE_RATE
+        bike = excerpt(self._bike, length, rng)
+        times_s = np.arange(length) / SAMPLE_RATE
         phase = 2 * np.pi * rng.uniform(150, 600) * times_s + rng.uniform(0, 6) * np.sin(2 * np.pi * 1.3 * times_s)
         whine = np.sum([rng.random() / order * np.sin(order * phase) for order in range(1, 9)], axis=0)
         return np.asarray(bike + noise_at(whine, 0, rms(bike)), np.float32)

@@ -21,7 +21,8 @@ SILENT_SHARE_OF_PEAK = 0.05  # A window of a labelled clip that stays under this
 class EventModel:
     def __init__(self, name: str | Path = "events") -> None:
         folder = ModelFolder.find(name, "events")
-        self.path, self.id = folder.path, folder.id
+        self.path = folder.path
+        self.id = folder.id
         self.labels: tuple[str, ...] = tuple(folder.manifest["labels"])
         features = folder.manifest["features"]  # None for a model of raw samples
         self._features = validate(LogMelSettings, features, folder.path) if features else None

@@ -13,7 +13,8 @@ from soundrobot.recognition.sounds.event_model import FRAME_S, WINDOW_FRAMES, WI
 from soundrobot.recognition.sounds.marking import EventSettings, Frame, Mark, Marker
 
 OnFrame = Callable[[Frame], None]
-_HOP_FRAMES, _LOOK_AHEAD_FRAMES = 8, 4
+_HOP_FRAMES = 8
+_LOOK_AHEAD_FRAMES = 4
 _KEPT_FRAMES = 200
 _CHUNKS_A_FRAME = round(FRAME_S / CHUNK_S)
 _BANDS = gammatone_weights(Framer.for_levels().frequencies_hz, 16, 60, 7000).T

@@ -12,15 +12,22 @@ from soundrobot.core.settings import Settings
 from soundrobot.core.types import Array
 from soundrobot.recognition.sounds.event_model import FRAME_S
 
-_LONGEST_FRAMES, _FLOOR_FRAMES, _FLOOR_QUANTILE = 100, 200, 0.12
+_LONGEST_FRAMES = 100
+_FLOOR_FRAMES = 200
+_FLOOR_QUANTILE = 0.12
 # A stream may start in the middle of an event, which shows only when it ends.
 _STARTING_FRAMES = 55
-_LEAD_FRAMES, _LEAD_SHARE = 15, 0.6
-_EDGE_SHARE, _EDGE_DB, _EDGE_SCORE = 0.3, 12.0, 0.2
-_FEWEST_FRAMES, _FRAMES_OF_ANOTHER_CLASS = 3, 3.0
+_LEAD_FRAMES = 15
+_LEAD_SHARE = 0.6
+_EDGE_SHARE = 0.3
+_EDGE_DB = 12.0
+_EDGE_SCORE = 0.2
+_FEWEST_FRAMES = 3
+_FRAMES_OF_ANOTHER_CLASS = 3.0
 _SURE_SCORE = 0.7
 _SURE_LULL_SHARE = 0.3
-_STEADY_SCORE, _STEADY_DB = 0.9, -50.0
+_STEADY_SCORE = 0.9
+_STEADY_DB = -50.0
 
 
 class EventSettings(Settings):
@@ -67,7 +74,8 @@ class Marker:
     """
 
     def __init__(self, settings: EventSettings) -> None:
-        self._settings, self._pause = settings, round(settings.pause_s / FRAME_S)
+        self._settings = settings
+        self._pause = round(settings.pause_s / FRAME_S)
         self._powers: deque[Array] = deque(maxlen=_FLOOR_FRAMES)
         self._undecided: list[Frame] = []
         self.open_s: tuple[float, float] | None = None  # The start and the end so far of a run that may go on
@@ -84,7 +92,8 @@ class Marker:
 
     def end(self) -> list[Mark]:
         """Ends the stream. A short recording may hold one steady sound, and no background to stand out from."""
-        frames, whole = self._undecided, len(self._undecided) == len(self._powers) > 0
+        frames = self._undecided
+        whole = len(self._undecided) == len(self._powers) > 0
         marks = self.close()
         if marks or not whole or 10 * np.log10(np.mean(self._powers) + SILENCE) < _STEADY_DB:
             return marks
@@ -93,8 +102,10 @@ class Marker:
         return [steady] if steady.score >= _STEADY_SCORE else []
 
     def _decide(self, closing: bool) -> list[Mark]:
-        frames, self.open_s = self._undecided, None
-        classes, levels_db = np.array([frame.probabilities[:-1] for frame in frames]), self._levels_db(len(frames))
+        frames = self._undecided
+        self.open_s = None
+        classes = np.array([frame.probabilities[:-1] for frame in frames])
+        levels_db = self._levels_db(len(frames))
         active = (classes.sum(axis=1) >= self._settings.hold_score) & (levels_db >= self._settings.over_floor_db)
         # A lull in which the model stays sure of the sound is less of a pause.
         waited = np.cumsum(np.where(classes.max(axis=1) >= _SURE_SCORE, _SURE_LULL_SHARE, 1.0))
@@ -104,8 +115,10 @@ class Marker:
         unsure_from = len(frames)
         if runs and not closing and self._may_go_on(runs[-1], waited):
             *runs, lasting = runs
-            unsure_from, self.open_s = lasting[0], (frames[lasting[0]].start_s, frames[lasting[-1]].start_s + FRAME_S)
-        marks, used = [], 0
+            unsure_from = lasting[0]
+            self.open_s = (frames[lasting[0]].start_s, frames[lasting[-1]].start_s + FRAME_S)
+        marks = []
+        used = 0
         for part in (part for run in runs for part in _by_class(run, classes)):
             if event := _event(part, classes, levels_db, used, self._settings.accept_score):
                 first, used, number, score = event
@@ -130,14 +143,16 @@ def _event(
     run: Array, classes: Array, levels_db: Array, earliest: int, accept_score: float
 ) -> tuple[int, int, int, float] | None:
     """Its first frame, the frame after its last, its class and its score."""
-    number, usual_db = int(classes[run].sum(axis=0).argmax()), np.quantile(levels_db[run], 0.75)
+    number = int(classes[run].sum(axis=0).argmax())
+    usual_db = np.quantile(levels_db[run], 0.75)
     own = run[(levels_db[run] >= min(_EDGE_SHARE * usual_db, _EDGE_DB)) & (classes[run, number] >= _EDGE_SCORE)]
     # A sound of no class often has a few sure frames, but seldom stays sure. Missing frames count as zero.
     score = float(classes[run, number].sum() / max(len(run), _FEWEST_FRAMES))
     if score < accept_score or not len(own):
         return None
     # The model may need a while to be sure of a sound, but the level shows when it began.
-    first, earliest = int(own[0]), max(earliest, own[0] - _LEAD_FRAMES)
+    first = int(own[0])
+    earliest = max(earliest, own[0] - _LEAD_FRAMES)
     while first > earliest and levels_db[first - 1] >= _LEAD_SHARE * usual_db:
         first -= 1
     return first, int(own[-1]) + 1, number, score

@@ -22,7 +22,8 @@ class Interpretation:
 class ConceptModel:
     def __init__(self, folder: ModelFolder) -> None:
         described = folder.manifest["interpreter"]
-        self._id, self._session = folder.id, folder.session(INTERPRETER, ["mfccs"], ["concept", "logits"])
+        self._id = folder.id
+        self._session = folder.session(INTERPRETER, ["mfccs"], ["concept", "logits"])
         self._features = validate(MfccSettings, described["features"], folder.path)
         self._guesses = [
             _going_to(target) if described["names_them"] else None for target in folder.manifest["concepts"]

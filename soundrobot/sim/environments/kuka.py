@@ -32,7 +32,9 @@ class KukaEnv(TaskEnv):
         rewards: Rewards | None = None,
         render_mode: str | None = None,
     ) -> None:
-        self._steps, self._image, self._rewards = steps, image or _GREY, rewards or Rewards()
+        self._steps = steps
+        self._image = image or _GREY
+        self._rewards = rewards or Rewards()
         self.render_mode = render_mode
         body = validate(Arm, *read_body("kuka"))
         self.world = ArmWorld(body, layouts.table(np.random.default_rng(0), body), looks.TABLE, tick_s=ARM_STEP_S)
@@ -49,11 +51,13 @@ class KukaEnv(TaskEnv):
         super().reset(seed=seed)
         self.world.reset(layouts.table(self.np_random, self.world.body), looks.TABLE)
         self.target = str(self.np_random.choice(BLOCKS))
-        self._motors, self._trial = self.world.body.actuator(), success.ArmTrial(self.world)
+        self._motors = self.world.body.actuator()
+        self._trial = success.ArmTrial(self.world)
         return self._observation(), self._truth()
 
     def step(self, action: Array) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        world, motors = self.world, self._motors
+        world = self.world
+        motors = self._motors
         motors.on_odometry(world.odometry(), world.now_s)
         motors.on_motion(tip_velocity(action), world.now_s)
         world.drive(motors.command(world.now_s) or world.tip)
@@ -80,7 +84,8 @@ class KukaEnv(TaskEnv):
         return {"in_view": np.ones(len(BLOCKS), bool), "arrived": arrived}
 
     def _reward(self) -> float:
-        offset, rewards = self.world.offset(self.target), self._rewards
+        offset = self.world.offset(self.target)
+        rewards = self._rewards
         return (
             rewards.tip_per_m * offset.range_m
             + rewards.tip_logarithm * (math.log(offset.range_m**2 + 5e-5) + 3.5)

@@ -22,7 +22,9 @@ from soundrobot.vision.images import ImageSettings, prepare_image
 _GOAL_M = sum(success.GOAL_DISTANCE_M) / 2
 _MOST_DELAY_TICKS = 4
 # Well inside the goal, so that a robot which halts here has succeeded
-_ARRIVED_M, _ARRIVED_RAD, _ARRIVED_M_S = (0.22, 0.32), 0.11, 0.08
+_ARRIVED_M = (0.22, 0.32)
+_ARRIVED_RAD = 0.11
+_ARRIVED_M_S = 0.08
 
 
 class TurtleBotEnv(TaskEnv):
@@ -42,8 +44,11 @@ class TurtleBotEnv(TaskEnv):
         rewards: Rewards | None = None,
         textures: Path | None = None,
     ) -> None:
-        self._randomize, self._steps, self._image = randomize, steps, image or ImageSettings()
-        self.render_mode, self._rewards = render_mode, rewards or Rewards()
+        self._randomize = randomize
+        self._steps = steps
+        self._image = image or ImageSettings()
+        self.render_mode = render_mode
+        self._rewards = rewards or Rewards()
         self._photographs = Photographs.under(Path(textures)) if textures else None
         body = load_base()
         self.world = PolicyWorld(body, *random_scene(np.random.default_rng(0), randomize))
@@ -96,7 +101,8 @@ class TurtleBotEnv(TaskEnv):
         self.world.close()
 
     def _tick(self) -> None:
-        world, motors = self.world, self._motors
+        world = self.world
+        motors = self._motors
         motors.on_motion(self.rule.velocity(world.odometry().pose.yaw_rad), world.now_s)
         self._on_the_way.append(motors.command(world.now_s) or STILL)
         world.drive(self._on_the_way.popleft())

@@ -15,7 +15,9 @@ from soundrobot.sim.scenery.looks import Finish, Looks
 from soundrobot.sim.scenery.meshes import Mesh, unit_mesh
 
 # Collision groups. The wheels meet only the floor, and rays meet only obstacles.
-FLOOR, OBSTACLE, ROBOT = 4, 8, 16
+FLOOR = 4
+OBSTACLE = 8
+ROBOT = 16
 _WALL_M = 0.04
 
 

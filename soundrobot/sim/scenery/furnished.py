@@ -129,7 +129,8 @@ def along_the_walls(layout: Layout, furniture: Iterable[Thing], rng: np.random.G
         length_m, depth_m = sorted(thing.size_m[:2], reverse=True)
         for _ in range(50):
             side = int(rng.integers(4))
-            across_m, along_m = layout.room_m[1 - side % 2], layout.room_m[side % 2]
+            across_m = layout.room_m[1 - side % 2]
+            along_m = layout.room_m[side % 2]
             offset = Pose(rng.uniform(-0.5, 0.5) * (along_m - length_m), (across_m - depth_m) / 2 - 0.01)
             turned = math.pi / 2 * (thing.size_m[1] > thing.size_m[0])
             pose = Pose(yaw_rad=side * math.pi / 2).then(offset).then(Pose(yaw_rad=turned))

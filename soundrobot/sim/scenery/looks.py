@@ -48,7 +48,8 @@ def randomized(rng: np.random.Generator, things: int, photographs: Photographs |
     textured = rng.choice([0.0, 0.5, 1.0], p=[0.08, 0.22, 0.7])
     # Where all is in the same few colours, only outlines and shading show the objects.
     palette = random_palette(rng) if rng.random() < 0.25 else None
-    around, up = rng.uniform(0, math.tau), rng.uniform(0.25, 1.2)
+    around = rng.uniform(0, math.tau)
+    up = rng.uniform(0.25, 1.2)
     return Looks(
         _finish(rng, textured, palette, photographs),
         _finish(rng, textured, palette, photographs),

@@ -44,7 +44,11 @@ def read_model(path: Path, up: str = "z") -> Model:
 
 
 def _model(path: Path, axes: Array) -> Model:
-    points, places, corners, materials, libraries = [], [[0.0, 0.0]], [], {"": 0}, []
+    points = []
+    places = [[0.0, 0.0]]
+    corners = []
+    materials = {"": 0}
+    libraries = []
     material = 0
     for keyword, rest in _statements(path):
         if keyword == "v":
@@ -99,7 +103,8 @@ def _normals(vertices: Array, triangles: Array) -> Array:
 
 
 def _paints(library: Path) -> dict[str, Array]:
-    colours, textures = {}, {}
+    colours = {}
+    textures = {}
     name = ""
     for keyword, rest in _statements(library):
         if keyword == "newmtl":

@@ -30,7 +30,8 @@ def generated_texture(rng: np.random.Generator, palette: Array) -> Array:
     if rng.random() < 0.6:
         _scatter_leaves(picture, palette, rng)
     if rng.random() < 0.3:
-        period, width = rng.integers(5, 40, 2), rng.integers(1, 5)
+        period = rng.integers(5, 40, 2)
+        width = rng.integers(1, 5)
         rows, columns = (np.arange(TEXTURE_SIZE) % each < width for each in period)
         picture[(rows[:, None] & (rng.random() < 0.7)) | (columns & (rng.random() < 0.7))] = rng.choice(palette)
     if rng.random() < 0.5:
@@ -50,7 +51,8 @@ def _scatter_leaves(picture: Array, palette: Array, rng: np.random.Generator) ->
     count, smallest = [(4, 12), (12, 7), (40, 4), (150, 1.5)][rng.integers(4)]
     radii = np.minimum(smallest / np.sqrt(rng.random((count, 1)) + 1e-3), 60) * rng.uniform(0.3, 1.3, (count, 2))
     colours = palette[rng.integers(len(palette), size=count)] * rng.uniform(0.7, 1.3, (count, 1))
-    centres, turns = rng.uniform(0, TEXTURE_SIZE, (count, 2)), rng.uniform(0, 180, count)
+    centres = rng.uniform(0, TEXTURE_SIZE, (count, 2))
+    turns = rng.uniform(0, 180, count)
     angular = rng.random(count) < rng.random()
     for centre, size, turn, colour, is_box in zip(
         centres.tolist(), (2 * radii).tolist(), turns.tolist(), colours.tolist(), angular, strict=True

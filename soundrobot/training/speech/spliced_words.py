@@ -13,11 +13,15 @@ from soundrobot.core.types import Array
 
 _OBSTRUENTS = "pbtdkɡfvθszʃ"
 _WORD = re.compile(f"([{_OBSTRUENTS}]*)(.+?)([{_OBSTRUENTS}]*)")
-_HOP, _VOICED_BANDS = 160, slice(6, 32)  # About 250-1,250 Hz
-_RISE, _FALL = 0.3, 0.42  # In the spectrogram's units, of 40 dB
+_HOP = 160
+_VOICED_BANDS = slice(6, 32)  # About 250-1,250 Hz
+# In the spectrogram's units, of 40 dB
+_RISE = 0.3
+_FALL = 0.42
 _FADE = np.linspace(0, 1, 96, dtype=np.float32)
 # Only what is loud enough to hide the consonant that it replaces
-_ONSETS, _CODAS = ("f", "st", "k", "z"), ("ft", "t")
+_ONSETS = ("f", "st", "k", "z")
+_CODAS = ("ft", "t")
 # A hiss is the same on either side of a vowel, if it is played backwards.
 _HISSES = ("f", "z")
 _Piece = tuple[Array, str]
@@ -31,7 +35,8 @@ class Splicer:
         self._rng = rng
         words: dict[str, list[list[_Piece]]] = defaultdict(list)
         for samples, phonemes in clips:
-            pieces, spelling = _cut(samples), _WORD.fullmatch(phonemes)
+            pieces = _cut(samples)
+            spelling = _WORD.fullmatch(phonemes)
             if spelling and min(map(len, pieces)) > 4 * len(_FADE):
                 words[phonemes].append(list(zip(pieces, spelling.groups(), strict=True)))
         self._words = list(words.values())

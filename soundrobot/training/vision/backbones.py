@@ -6,9 +6,14 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-MOBILENET, DINO = "timm/mobilenetv4_conv_small.e2400_r224_in1k", "facebook/dinov2-small"
-_IMAGENET_MEAN, _IMAGENET_DEVIATION = (123.675, 116.28, 103.53), (58.395, 57.12, 57.375)
-_DINO_LAYERS, _DINO_HEADS, _DINO_SIZE, _DINO_GRID = 12, 6, 384, 37
+MOBILENET = "timm/mobilenetv4_conv_small.e2400_r224_in1k"
+DINO = "facebook/dinov2-small"
+_IMAGENET_MEAN = (123.675, 116.28, 103.53)
+_IMAGENET_DEVIATION = (58.395, 57.12, 57.375)
+_DINO_LAYERS = 12
+_DINO_HEADS = 6
+_DINO_SIZE = 384
+_DINO_GRID = 37
 
 
 class MobileNet(nn.Module):

@@ -174,7 +174,8 @@ class Collages:
             yield name, _worn(sprite, rng)
 
     def _sprites(self, studio: Studio, thing: Thing, lit: looks.Looks, count: int) -> Iterator[tuple[str, Array]]:
-        rng, bare = self._rng, looks.Finish(looks.WHITE)
+        rng = self._rng
+        bare = looks.Finish(looks.WHITE)
         studio.show(Layout((8.0, 8.0, 0.01), (thing,), Pose(), floor=bare, walls=bare), lit)
         for _ in range(count):
             view = rng.uniform(0, math.tau), rng.triangular(0.02, 0.1, 0.9)

@@ -172,7 +172,9 @@ def _crops(
     pictures: Iterator[Labelled], model: FinderModel, rng: np.random.Generator
 ) -> tuple[list[str], Tensor, Tensor]:
     """What the spotter proposes, right or wrong, as the checker sees it. Also the second moment of its features."""
-    names, evidence, cells = [], [], []
+    names = []
+    evidence = []
+    cells = []
     for picture in pictures:
         columns = model.columns(picture.rgb)
         spots = model.spot(picture.rgb, columns)

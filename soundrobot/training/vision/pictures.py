@@ -55,10 +55,12 @@ def _take(recipe: PolicyRecipe, count: int, folder: Path, seed: int, start: int)
 
 def _table_views(recipe: PolicyRecipe, rng: np.random.Generator) -> Iterator[tuple[Array, Array]]:
     """A block's bearing and distance are its place on the table: across it, and from the workspace's near edge."""
-    env, columns = KukaEnv(image=recipe.network.image), recipe.network.image.width // PIXELS_A_COLUMN
+    env = KukaEnv(image=recipe.network.image)
+    columns = recipe.network.image.width // PIXELS_A_COLUMN
     while True:
         picture = env.reset(seed=int(rng.integers(2**31)))[0]["image"]
-        label, workspace = np.tile(np.array([NOTHING, 0, 0, 0], "f"), (columns, 1)), env.world.body.workspace
+        label = np.tile(np.array([NOTHING, 0, 0, 0], "f"), (columns, 1))
+        workspace = env.world.body.workspace
         for number, block in enumerate(env.world.layout.things):
             column = int(env.world.column_of(block.pose) * columns)
             across = (workspace.middle.y_m - block.pose.y_m) / _TABLE_A_COLUMN_M
@@ -67,7 +69,8 @@ def _table_views(recipe: PolicyRecipe, rng: np.random.Generator) -> Iterator[tup
 
 
 def _floor_views(recipe: PolicyRecipe, rng: np.random.Generator) -> Iterator[tuple[Array, Array]]:
-    image, photographs = recipe.network.image, Photographs.under(recipe.textures) if recipe.textures else None
+    image = recipe.network.image
+    photographs = Photographs.under(recipe.textures) if recipe.textures else None
     world = PolicyWorld(load_base(), *random_scene(rng, randomize=False))
     try:
         while True:

@@ -20,7 +20,8 @@ def fit_vision(vision: Vision, recipe: PolicyRecipe, stage: VisionRecipe, work: 
         pictures, labels = labelled_pictures(recipe, stage.pictures, work / "pictures", seed)
         for _ in optimization:
             chosen = torch.randint(len(pictures), (stage.batch_size,))
-            batch, truth = pictures[chosen], labels[chosen]
+            batch = pictures[chosen]
+            truth = labels[chosen]
             # In a mirror, the first block would be the last.
             if recipe.robot != "kuka":
                 batch, truth = _varied(batch, truth)
@@ -34,7 +35,8 @@ def _varied(pictures: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
     half = len(pictures) // 2
     pictures[:half] = pictures[:half].flip(2)
     labels[:half] = labels[:half].flip(1) * torch.tensor([1, -1, 1, 1])
-    count, colours = len(pictures), pictures.shape[-1]
+    count = len(pictures)
+    colours = pictures.shape[-1]
     mixing = torch.eye(colours)[torch.rand(count, colours).argsort()] * (0.7 + 0.6 * torch.rand(count, 1, colours))
     recoloured = (pictures.flatten(1, 2).float() @ mixing).view(pictures.shape)
     noise = torch.randn(pictures.shape[1:]) * 5 * torch.rand(count, 1, 1, 1) ** 2

@@ -36,7 +36,8 @@ class SoundSpace:
     """Places sounds that are not speech. The word encoder cannot: it was trained to make them all alike."""
 
     def __init__(self, model: EventModel) -> None:
-        self._model, self.id = model, model.id
+        self._model = model
+        self.id = model.id
         self._mean, self._projection, self.others, self.others_are_speech = _stored(model.path / OTHERS)
         spread = np.cov(self.others.T)
         self._discount = np.linalg.inv(spread + np.trace(spread) / len(spread) * np.eye(len(spread)))
