@@ -117,6 +117,21 @@ def test_boxes_round_only_the_top_of_a_near_low_target_do_not_lead_the_robot_int
     assert is_at(world, "bag")
 
 
+@pytest.mark.parametrize("late", [3, 4])
+def test_pictures_that_are_half_a_second_late_do_not_set_it_swinging(room, late):
+    world = room(Thing("bag", Pose(-0.6, 1.2)))
+    answers = [[]] * late
+
+    class Late(Oracle):
+        def find(self, rgb, names):
+            answers.append(super().find(rgb, names))
+            return answers.pop(0)
+
+    assert drive(world, toolkit_with(Late(world, bag=lambda _: True))).outcome == "done"
+    assert is_at(world, "bag")
+    assert world.now_s < 15
+
+
 def test_a_thing_that_shows_in_only_two_pictures_is_not_driven_to(room):
     world = room(Thing("shadow", Pose(1.2, 0.2)))
     answers = iter([True, True])
