@@ -156,7 +156,13 @@ def test_a_search_stays_within_its_radius_until_it_sees_the_target(room, radius_
     reach_m = 1.0 if radius_m < 2 else 2.0  # The bag is 2.1 m from the start.
     strayed_m = []
     toolkit = toolkit_with(Oracle(world, bag=lambda distance_m: distance_m < reach_m), search_radius_m=radius_m)
-    assert drive(world, toolkit, lambda: strayed_m.append(world.pose.range_m)).outcome == outcome
+    shown = []
+
+    def note():
+        if not any(each.sightings for each in shown):
+            strayed_m.append(world.pose.range_m)
+
+    assert drive(world, replace(toolkit, show=shown.append), note).outcome == outcome
     assert radius_m - 0.5 < max(strayed_m) < radius_m + 0.05
 
 
