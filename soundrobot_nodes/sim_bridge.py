@@ -16,6 +16,7 @@ from soundrobot.sim.worlds.base import TICKS_A_SCAN
 from soundrobot.vision.finder import Sightings
 from soundrobot_nodes.common import messages
 from soundrobot_nodes.common.base import SoundrobotNode, run
+from soundrobot_nodes.common.polling import drain
 from soundrobot_nodes.common.readiness import Readiness
 from soundrobot_nodes.simulated.bodies import driver_for
 from soundrobot_nodes.simulated.transforms import Transforms
@@ -72,6 +73,9 @@ class SimBridge(SoundrobotNode):
         # Time starts when every node is ready, so the terminal, the video and a bag all count from the same moment.
         if not session.begun:
             return
+        # When ticks are overdue, the executor takes one message between each two, and the wheels would lag the commands.
+        for subscription in self.subscriptions:
+            drain(subscription)
         block = session.tick()
         self._driver.publish()
         if self._transforms:
