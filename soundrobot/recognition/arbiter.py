@@ -61,9 +61,9 @@ class Arbiter:
         # A beep may yet turn out to be part of an alarm. Speech does not wait for that.
         all_settled_s = min(settled_s, sounds_settled_s)
         due = [
-            (heard, stream)
-            for heard, stream in self._waiting
-            if self._is_due(heard, now_s, speech_settled_s, settled_s if heard.spoken else all_settled_s)
+            each
+            for each in self._waiting
+            if self._is_due(each[0], now_s, speech_settled_s, settled_s if each[0].spoken else all_settled_s)
         ]
         return sounds + self._release(due)
 
