@@ -73,7 +73,7 @@ class SimBridge(SoundrobotNode):
         # Time starts when every node is ready, so the terminal, the video and a bag all count from the same moment.
         if not session.begun:
             return
-        # When ticks are overdue, the executor takes one message between each two, and the wheels would lag the commands.
+        # Between overdue ticks the executor takes only one message, so the wheels would lag the commands.
         for subscription in self.subscriptions:
             drain(subscription)
         block = session.tick()
