@@ -29,7 +29,7 @@ class RecentAudio:
 
     def between(self, start_s: float, end_s: float) -> Array:
         """Silence stands in for what was not heard."""
-        chunks = [chunk for chunk in self._chunks if start_s - CHUNK_S < chunk[0] < end_s]
+        chunks = [chunk for chunk in self._chunks if start_s - CHUNK_S < chunk[0] < end_s] or [self._chunks[0]]
         return excerpt(np.concatenate([samples for _, samples in chunks]), start_s - chunks[0][0], end_s - start_s)
 
 

@@ -72,9 +72,11 @@ class FrontEnd:
     def _voice_during(self, start_s: float, end_s: float) -> Voice | None:
         """The one that the sound was heard in, or else the louder of those that sounded for much of it."""
         length = max(1, round((end_s - start_s) / LEVEL_S))
-        voices = [voice for voice in self._separator.voices if end_s in voice.placed_ends_s] or [
+        # A sound may be reported after a gap, or after the clock has jumped.
+        present = [voice for voice in self._separator.voices if voice.start_s < end_s and start_s < voice.end_s]
+        voices = [voice for voice in present if end_s in voice.placed_ends_s] or [
             voice
-            for voice in self._separator.voices
+            for voice in present
             if np.count_nonzero(voice.levels_db(start_s)[:length] > _SOUNDING_DB) > _LEAST_SHARE * length
         ]
         if len(voices) > 1:

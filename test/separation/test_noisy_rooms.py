@@ -14,6 +14,7 @@ from soundrobot.core.records import AudioBlock, Sound
 from soundrobot.graph.json_records import from_json, to_json
 from soundrobot.runtime.hearing import Hearing
 from soundrobot.runtime.settings import StackSettings
+from soundrobot.separation.front_end import FrontEnd
 
 PAIR = load_array("stereo")
 SQUARE = load_array("respeaker")
@@ -80,3 +81,17 @@ def test_after_the_wake_word_only_the_caller_commands_but_anyone_may_stop(azimut
     sounds = list(Hearing(settings, SQUARE).listen([AudioBlock(samples, 0.0)]))
     assert [from_json(Sound, to_json(sound)) for sound in sounds] == sounds
     assert [sound.label for sound in sounds if sound.command] == [*obeyed, "stop"]
+
+
+def test_a_sound_from_before_a_gap_is_not_placed_at_a_voice_that_began_after_it():
+    front_end = FrontEnd(PAIR, StackSettings().localizer)
+    samples = scene(PAIR, (during(4, 2.5, talk(1.5, seed=1)), 30), (talk(4), -70))
+    list(front_end.push(AudioBlock(samples[:RATE], 0.0)))
+    list(front_end.push(AudioBlock(samples, 100.0)))
+    mixture, *voices = front_end.streams
+    assert voices
+    # Its level at its oldest would be taken for that of all earlier times.
+    for voice in voices:
+        voice.levels_db = lambda start_s: np.full(100, 20.0)
+    assert front_end.origin(0.2, 0.8) == front_end.localizer.origin(0.2, 0.8)
+    assert np.array_equal(mixture.between(0.25, 0.75), np.zeros((RATE // 2, 2)))
