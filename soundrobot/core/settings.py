@@ -110,8 +110,13 @@ def read_yaml(path: Path) -> dict[str, Any]:
 def _syntax_fault(error: yaml.MarkedYAMLError, text: str) -> str:
     steps = ((error.context, error.context_mark), (error.problem, error.problem_mark))
     fault = ", ".join(f"{what} (line {mark.line + 1})" if mark else what for what, mark in steps if what)
-    at_tab = error.problem_mark and text.startswith("\t", error.problem_mark.index)
-    return f"{fault}. Use spaces, not tabs" if at_tab else fault
+    if not (mark := error.problem_mark):
+        return fault
+    if text.startswith("\t", mark.index):
+        return f"{fault}. Use spaces, not tabs"
+    if text.startswith(("{", "["), mark.index) or text[: mark.index].rstrip(" ").endswith(("}", "]")):
+        return f"{fault}. Put quotes round text that has {{ or [ in it"
+    return fault
 
 
 class _PlainReader:

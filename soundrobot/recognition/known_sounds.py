@@ -29,20 +29,22 @@ _OneOrMany = Annotated[
 _OrEmpty = BeforeValidator(lambda value: value or {})
 
 
+def _no_bare_list(words: object) -> object:
+    if isinstance(words, str) and set(words) & set(",;"):
+        raise ValueError(f"'{words}' may be one phrase or several. Write [one, another], or drop the punctuation")
+    return words
+
+
+_Phrases = Annotated[_OneOrMany, BeforeValidator(_no_bare_list)]
+
+
 class _SoundEntry(Description):
-    words: _OneOrMany = Field(default=(), max_length=20)
+    words: _Phrases = Field(default=(), max_length=20)
     sentences: _OneOrMany = Field(default=(), max_length=200)
     slots: Annotated[dict[str, WrittenValue], _OrEmpty] = Field(default_factory=dict)
     recordings: _OneOrMany = ()
     command: str | None = None
     needs_wake_word: bool | None = None
-
-    @field_validator("words", mode="before")
-    @classmethod
-    def _is_no_bare_list(cls, words: object) -> object:
-        if isinstance(words, str) and set(words) & set(",;"):
-            raise ValueError(f"'{words}' may be one phrase or several. Write [one, another], or drop the punctuation")
-        return words
 
 
 class KnownObject(Description):
@@ -59,7 +61,7 @@ class KnownObject(Description):
 class _VocabularyFile(Description):
     sounds: dict[str, _SoundEntry] = Field(min_length=1, max_length=MAX_SOUNDS)
     wake_word: str | None = None
-    skip_words: _OneOrMany = Field(default=(), max_length=100)
+    skip_words: _Phrases = Field(default=(), max_length=100)
     expansion_rules: Annotated[dict[str, str], _OrEmpty] = Field(default_factory=dict, max_length=500)
     lists: Annotated[dict[str, SlotList], _OrEmpty] = Field(default_factory=dict)
     objects: Annotated[dict[str, KnownObject], _OrEmpty] = Field(default_factory=dict, max_length=MAX_OBJECTS)
