@@ -127,7 +127,8 @@ class KnownSound:
     def check_slots(self, always_said: Collection[str]) -> None:
         if lacking := set(self.command_slots) - {*always_said, *dict(self.defaults)}:
             raise SoundrobotError(
-                f"the command needs {{{min(lacking)}}}, which may not be said. Give it a default, under `slots`"
+                f"the command needs {{{min(lacking)}}}, which may not be said. "
+                "Check its spelling, or give it a default under `slots`"
             )
 
     def command_for(self, slots: Mapping[str, SlotValue]) -> Command | None:
@@ -171,8 +172,6 @@ class Vocabulary:
             return False
         if sound.needs_wake_word is not None:
             return sound.needs_wake_word
-        if sound.is_alert:
-            return False  # An alarm cannot say the wake word.
         return self.names_its_wake_word or (wake_to_move and sound.moves)
 
 

@@ -126,7 +126,8 @@ class TaskRunner:
         if self._running and task.id == self._running.task.id and not self._inputs.is_fresh("behavior", now_s):
             self._end(task, Ending("failed", "nothing is arriving from behavior"))
         self._inputs.arrived("behavior", now_s)
-        if task.id in self._begun:
+        # A sender may use an id again after `behavior` has restarted. A stop must not be passed over for that.
+        if task.id in self._begun and not (task.command == STOP and self._running):
             return False
         self._begun.append(task.id)
         if self._running:

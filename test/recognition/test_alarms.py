@@ -58,7 +58,7 @@ def test_other_beeps_are_no_alarm(samples):
 def test_an_alert_that_began_before_the_start_is_repeated_over_talk_with_no_wake_word():
     alarm = smoke(4)[round(1.2 * RATE) :]
     talk = 0.3 * np.resize(np.concatenate([sample(word) for word in ("bed", "five", "eight")]), len(alarm))
-    sounds = {"Smoke alarm": {"command": "publish alerts smoke"}}
+    sounds = {"Smoke alarm": {"command": "publish alerts smoke", "needs_wake_word": False}}
     assert commands(alarm + talk, sounds, wake_word="computer") == ["publish alerts smoke"] * 3
 
 
@@ -79,6 +79,9 @@ def test_a_lasting_alarm_moves_the_robot_once():
 
 
 def test_an_alert_between_the_wake_word_and_a_command_cancels_neither():
-    sounds = {"co_alarm": {"command": "publish alerts co"}, "house": {"words": "house", "command": "come"}}
+    sounds = {
+        "co_alarm": {"command": "publish alerts co", "needs_wake_word": False},
+        "house": {"words": "house", "command": "come"},
+    }
     samples = np.concatenate([spoken("marvin"), beeps(3100, 4, 0.1, 0.1, 2.2), spoken("house")])
     assert commands(samples, sounds, wake_word="marvin") == ["publish alerts co", "come"]

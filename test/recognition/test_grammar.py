@@ -148,6 +148,14 @@ def test_lists_rules_and_any_order_fill_the_command(home):
     assert home.understand("living room lights on").steps[0].slots == {"Room": "Lounge"}
 
 
+def test_words_that_fit_two_commands_give_neither(written):
+    text = (
+        "sounds: {a: {sentences: 'turn [left]', command: turn 90}, b: {sentences: 'turn [right]', command: turn -90}}"
+    )
+    grammar = Grammar(written(text))
+    assert (commands(grammar, "turn"), commands(grammar, "turn right")) == ([], ["turn -90"])
+
+
 def test_a_slots_text_stays_text(home):
     (command,) = home.understand("note danger").commands
     assert (command.verb, command.arguments[-1]) == ("publish", "x; drive 3 {n}")

@@ -19,9 +19,9 @@ from soundrobot.runtime.settings import StackSettings
 VOCABULARY = """
 wake_word: computer
 sounds:
-  smoke: {recordings: smoke, command: publish alerts smoke}
-  oven: {recordings: oven, command: publish alerts oven}
-  door: {recordings: door, command: publish alerts door}
+  smoke: {recordings: smoke, command: publish alerts smoke, needs_wake_word: false}
+  oven: {recordings: oven, command: publish alerts oven, needs_wake_word: false}
+  door: {recordings: door, command: publish alerts door, needs_wake_word: false}
   call: {recordings: call, command: come, needs_wake_word: false}
 """
 THREE = beeps(3100, 3, 0.5, 0.5, 1.5)

@@ -68,7 +68,7 @@ class Grammar:
         return any(None in self._graph.steps(state) for state in states)
 
     def meaning(self, words: Sequence[str]) -> Meaning | None:
-        """Of several ways to read the words, the first that can be obeyed, with the fewest commands and slots."""
+        """Of several ways to read the words, the one that can be obeyed, with the fewest commands and slots."""
         paths: list[tuple[int, tuple[Hashable, ...]]] = [(self._graph.start, ())]
         for word in words:
             longer = [
@@ -86,7 +86,16 @@ class Grammar:
             for word, steps in self._graph.steps(state).items()
             for _, marks in steps
         )
-        return replace(min(meanings, key=self._preference), may_go_on=may_go_on) if meanings else None
+        if not meanings:
+            return None
+        best, *others = sorted(meanings, key=_plainness)
+        twins = [each for each in others if _plainness(each) == _plainness(best) and each.gist != best.gist]
+        if twins and not best.fault:
+            best = replace(
+                best,
+                fault=f"the vocabulary gives it two meanings, by '{best.sound.label}' and '{twins[0].sound.label}'",
+            )
+        return replace(best, may_go_on=may_go_on)
 
     def understand(self, text: str) -> Meaning | None:
         """A sentence that was typed."""
@@ -117,10 +126,6 @@ class Grammar:
             if len(found) >= count:
                 break
         return list(dict.fromkeys(found))[:count]
-
-    def _preference(self, meaning: Meaning) -> tuple[int, ...]:
-        slots = sum(len(step.slots) for step in meaning.steps)
-        return bool(meaning.fault), len(meaning.steps), slots, self._vocabulary.sounds.index(meaning.sound)
 
     def _templates(self, graph: WordGraph | None = None) -> Templates:
         return Templates(self._graph if graph is None else graph, self._vocabulary.rules, self._vocabulary.lists)
@@ -165,6 +170,10 @@ class Grammar:
             yield
         except SoundrobotError as error:
             raise SoundrobotError(f"{self._vocabulary.source}: {place}: {str(error).rstrip('.')}.") from error
+
+
+def _plainness(meaning: Meaning) -> tuple[int, ...]:
+    return bool(meaning.fault), len(meaning.steps), sum(len(step.slots) for step in meaning.steps)
 
 
 def _check_values(sound: KnownSound, used: dict[str, list[SlotList]], targets: list[str]) -> None:
