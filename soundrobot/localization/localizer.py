@@ -36,6 +36,9 @@ _TONE_WEIGHT_A_RAD = 2.0
 _STILL_RAD = 1e-3
 _STILL_M = 1e-3
 _SHARE_POWER = 3
+_LEAST_SHARE = 0.2
+_OVER_STEADY = 20.0
+_LEAST_VOICE_STRENGTH = 1e-3
 _LIKELY_REAL = 0.6
 _SAME_SOURCE_RAD = math.radians(15)
 _GIVEN_KEPT = 16
@@ -193,16 +196,20 @@ class Localizer:
         lead = [(len(self._window.taper) - self._window.hop, -len(heard) % CHUNK_SAMPLES), (0, 0)]
         spectra = self._window.sliding(np.pad(heard, lead))
         power = mean_power(self._window.sliding(np.pad(voice, lead)))
-        shares = np.minimum(power / (mean_power(spectra) + 1e-20), 1) ** _SHARE_POWER
+        total = mean_power(spectra) + 1e-20
+        # Steady noise that the voice barely clears still bends its phases.
+        clear = total > _OVER_STEADY * np.quantile(total, 0.2, axis=0)
+        shares = clear * np.maximum(np.minimum(power / total, 1) ** _SHARE_POWER - _LEAST_SHARE, 0)
         onsets = self._new_onsets()
         evidence = []
         for first in range(0, len(spectra), _FRAMES_A_CHUNK):
             frames = slice(first, first + _FRAMES_A_CHUNK)
-            weights = onsets.weigh(np.minimum(power[frames], mean_power(spectra[frames]))) * shares[frames]
+            weights = onsets.weigh(np.minimum(power[frames], total[frames])) * shares[frames]
             time_s = start_s + (first / _FRAMES_A_CHUNK + 0.5) * CHUNK_S
             evidence.append(self._swept(spectra[frames], weights, time_s))
         # The first chunk has no past for an onset to stand out from.
-        bearing = self._remembered(functools.reduce(operator.add, evidence[1:]), start_s, time_s)
+        summed = functools.reduce(operator.add, evidence[1:])
+        bearing = self._remembered(summed if summed.strength > _LEAST_VOICE_STRENGTH else None, start_s, time_s)
         return self.source_at(bearing), bearing
 
     def source_at(self, bearing: Bearing | None) -> int | None:
