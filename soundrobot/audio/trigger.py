@@ -51,7 +51,7 @@ class Interval:
 
 class Trigger:
     def __init__(self, settings: TriggerSettings, frequencies_hz: Array) -> None:
-        self._settings = settings
+        self.settings = settings
         self._weights = gammatone_weights(frequencies_hz, _BANDS, 180, 6500).T
         self._floor = NoiseFloor(_BANDS, length=round(3 / CHUNK_S), quantile=0.25)
         self._priming: list[tuple[Chunk, Array]] | None = []
@@ -78,16 +78,14 @@ class Trigger:
         if not len(held):
             return None
         # Something faint that came before a pause is no part of a louder sound.
-        pauses = np.flatnonzero(np.diff(times_s[held]) > self._settings.quiet_s)
+        pauses = np.flatnonzero(np.diff(times_s[held]) > self.settings.quiet_s)
         held = held[pauses[-1] + 1 if len(pauses) else 0 :]
         # A faint `s` holds a sentence together, but the edges are where a listener would put them.
         loud_s = times_s[held[levels_db[held] >= levels_db[held].max() - _EDGES_WITHIN_DB]]
         start_s = float(loud_s[0]) - 0.02
         # Talk with no pauses lifts the floor, and then only its peaks show. They are no utterances by themselves.
         a_piece = self._peak_db < _PIECE_DB and abs(start_s - self._ended_s) < _PIECE_WITHIN_S
-        return Interval(
-            start_s, float(loud_s[-1]), whole=not a_piece and start_s > self._cut_s + self._settings.quiet_s
-        )
+        return Interval(start_s, float(loud_s[-1]), whole=not a_piece and start_s > self._cut_s + self.settings.quiet_s)
 
     def update(self, chunk: Chunk) -> list[Interval]:
         """Returns the sounds that ended."""
@@ -136,7 +134,7 @@ class Trigger:
         return 0 <= chunk.start_s - self._dropped_s < _LONGEST_DROP_OUT_S
 
     def _step(self, time_s: float, level_db: float, frame_s: float) -> list[Interval]:
-        settings = self._settings
+        settings = self.settings
         if not self._frames:
             self._echo_db -= _ECHO_DECAY_DB_S * frame_s
             if level_db < max(settings.start_db, self._echo_db):
@@ -152,7 +150,7 @@ class Trigger:
         return self._cut(time_s) if time_s - self._frames[0][0] >= settings.longest_s else []
 
     def _hold_threshold_db(self) -> float:
-        settings = self._settings
+        settings = self.settings
         above_floor_db = min(settings.hold_db, settings.start_db)
         return max(
             above_floor_db,
@@ -170,4 +168,4 @@ class Trigger:
         self._echo_db = max(self._hold_threshold_db(), self._peak_db - _EDGES_WITHIN_DB) + 3
         self._frames = []
         self._peak_db = -math.inf
-        return [interval] if interval and interval.end_s - interval.start_s >= self._settings.shortest_s else []
+        return [interval] if interval and interval.end_s - interval.start_s >= self.settings.shortest_s else []

@@ -74,7 +74,7 @@ class Interpreter:
     def _follow(self, stream: Stream, chunk: Chunk) -> _Followed:
         recognizer = self._recognizer
         stops = recognizer.decoder.pronunciations.stops
-        glances = Glances(recognizer.models.encoder, window_for(stops))
+        glances = Glances(recognizer.models.encoder, window_for(stops), self.trigger.settings.start_db)
         # Only the start of the audio itself is known to be no middle of a sentence.
         cut_s = stream.start_s if stream.id or self._has_gaps else -math.inf
         stop = StopListener(glances, stops, recognizer.settings.spot_stop_score)

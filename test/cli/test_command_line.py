@@ -75,7 +75,7 @@ def test_a_terminal_that_has_only_ascii_still_gets_the_bearing(tmp_path):
         ("listen mono.wav --vocabulary latin", "Unknown vocabulary 'latin'"),
         ("listen mono.wav --config text.wav", "key: value"),
         ("listen --device nothing-by-this-name", "microphone"),
-        ("sim --say banana", "Unknown word or file 'banana'"),
+        ("sim --say banana.wav", "Unknown word or file 'banana.wav'"),
         ("sim --say text.wav", "not audio"),
         ("sim --say house --robot tank", "Unknown robot 'tank'"),
         ("sim --say house --model encoder", "a policy is needed"),

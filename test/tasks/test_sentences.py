@@ -12,7 +12,10 @@ from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.records import STILL, Publication, Sound, Task
 from soundrobot.core.timeouts import Timeouts
 from soundrobot.graph.reports import describe_result, describe_sound, sound_summary
+from soundrobot.runtime.equipment import load_toolkit
+from soundrobot.runtime.settings import StackSettings
 from soundrobot.tasks.behavior import Behavior, BehaviorSettings
+from soundrobot.tasks.task_runner import TaskRunner
 
 
 def test_the_commands_of_a_sentence_run_in_order_each_with_its_task_and_result():
@@ -106,3 +109,10 @@ def test_a_stop_is_obeyed_even_under_an_id_that_has_been_used():
 @pytest.mark.parametrize("text", ['["fly", "stop"]', '["Stop!", 5]', json.dumps(["turn 1"] * 6 + ["stop"])])
 def test_a_list_that_holds_stop_stops_whatever_else_is_wrong_with_it(text):
     assert parse_sentence(text) == [STOP]
+
+
+def test_the_pilot_obeys_a_stop_whose_id_it_saw_before_behavior_restarted():
+    runner = TaskRunner(load_base(), load_toolkit(StackSettings()), Timeouts())
+    for task in (Task("mine", STOP), Task("next", Command.parse("turn 90")), Task("mine", STOP)):
+        runner.on_task(task, 0.0)
+    assert ("next", "stopped") in [(result.task_id, result.outcome) for result in runner.tick(0.0)[1]]

@@ -10,7 +10,7 @@ from soundrobot.core.types import Array
 from soundrobot.recognition.speech.encoder import FRAME_S, Encoder
 from soundrobot.recognition.speech.phonemes import BLANK
 
-_SOUNDING_DB = 4.0
+_UNDER_THE_TRIGGER_DB = 3.0  # A glance at noise costs only time.
 _EVERY_S = 0.4
 _SOONEST_S = 0.1
 _AFTER_SOUND_S = 0.08
@@ -32,7 +32,8 @@ class Glance:
 class Glances:
     """`stop` is looked for in each glance, and their phonemes show where speech begins and pauses."""
 
-    def __init__(self, encoder: Encoder, window_s: float) -> None:
+    def __init__(self, encoder: Encoder, window_s: float, start_db: float) -> None:
+        self._sounding_db = start_db - _UNDER_THE_TRIGGER_DB
         self._encoder = encoder
         self._window_s = window_s
         self._heard_s = -math.inf
@@ -57,7 +58,7 @@ class Glances:
         self._heard_s = now_s
         self._extra = min(_MOST_EXTRA, self._extra + _EXTRA_A_SECOND * (now_s - since_s))
         self.latest = []
-        if len(sounding := np.flatnonzero(levels_db >= _SOUNDING_DB)):
+        if len(sounding := np.flatnonzero(levels_db >= self._sounding_db)):
             self.seen_s = self.seen_s if self.is_behind else since_s + float(sounding[0]) * LEVEL_S
             self._sounding_s = now_s
         self._peak_db = levels_db.max(initial=self._peak_db)
