@@ -102,10 +102,10 @@ def test_an_object_joins_a_scenes_own_and_is_kept_in_a_new_file(tmp_path, monkey
     monkeypatch.chdir(tmp_path)
     settings = resolve(None, {"sim.scene": "furnished", "vocabulary": "things"})
     photos = scene_photographs(settings)
-    with_objects(settings, {"mug": photos["mug"][:2]}).write(tmp_path / "scene.taught")
+    with_objects(settings, {"teddy": photos["teddy"][:2]}).write(tmp_path / "scene.taught")
     draft = Draft(str(tmp_path / "scene.taught"))
     ducks = [Example("IMG.JPG", io.BytesIO(as_jpeg(rgb))) for rgb in photos["duck"][:3]]
     assert "held-back photographs" in "".join(tried(draft, ducks, kind="object", name="Rubber duck"))
     kept = load_vocabulary(draft.keep())
-    assert (kept.source.name, list(kept.objects)) == ("my_vocabulary.yaml", ["mug", "rubber duck"])
+    assert (kept.source.name, list(kept.objects)) == ("my_vocabulary.yaml", ["teddy", "rubber duck"])
     assert str(Grammar(kept).understand("find my rubber duck").commands[0]) == "go_to rubber duck"
