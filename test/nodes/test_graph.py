@@ -396,7 +396,7 @@ def test_evaluate_agrees_with_the_live_run_and_the_ground_truth(recorded_run):
         "--max-bearing-error-deg",
         8,
         "--max-reaction-s",
-        0.6,
+        1.0,  # The robot's name alone waits for a sentence to follow.
     ]
     ran = soundrobot("evaluate", recorded_run[0] / "bag", "--json", *limits)
     assert ran.returncode == 0, ran.stdout + ran.stderr
@@ -408,7 +408,7 @@ def test_evaluate_agrees_with_the_live_run_and_the_ground_truth(recorded_run):
 def test_evaluate_shows_what_another_vocabulary_changes(recorded_run):
     ran = soundrobot("evaluate", recorded_run[0] / "bag", "--vocabulary", "things", "--json", "--max-changed", 0)
     changes = [(change["recorded"]["label"], change["now"]["label"]) for change in json.loads(ran.stdout)["changes"]]
-    assert (ran.returncode, changes[:2]) == (1, [("house", None), ("marvin", None)])
+    assert (ran.returncode, changes[:2]) == (1, [("house", None), ("marvin", "marvin")])  # With no command now
 
 
 def test_a_bag_holds_every_topic_and_its_replay_gives_the_same_events_to_no_real_driver(recorded_run, probe, tmp_path):

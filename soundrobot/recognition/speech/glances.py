@@ -41,12 +41,17 @@ class Glances:
         self._peak_db = -math.inf  # Since the last glance
         self._extra = _MOST_EXTRA
         self._asked_s = math.inf
+        self._due_s = math.inf
         self.seen_s = -math.inf
         self.latest: list[Glance] = []  # Of this chunk
         self.phonemes_s: list[float] = []  # When each was said. Whoever has dealt with them may drop them.
 
     def ask_again(self) -> None:
         self._asked_s = self.seen_s + _SOONEST_S
+
+    def ask_by(self, time_s: float) -> None:
+        """For a glance then, if there is sound that none has covered."""
+        self._due_s = time_s
 
     def update(self, stream: Stream) -> None:
         """Does nothing if it has been given this much of the stream already."""
@@ -64,7 +69,8 @@ class Glances:
         self._peak_db = levels_db.max(initial=self._peak_db)
         waited_s = now_s - self.seen_s + _JITTER_S
         dipped = levels_db[-3:].max(initial=-math.inf) < self._peak_db - _DIP_DB
-        if now_s + _JITTER_S >= self._asked_s or (self.is_behind and waited_s >= _EVERY_S):
+        is_due = waited_s >= _EVERY_S or self.seen_s < self._due_s <= now_s
+        if now_s + _JITTER_S >= self._asked_s or (self.is_behind and is_due):
             self._catch_up(stream)
         elif self.is_behind and dipped and waited_s >= _SOONEST_S and self._extra >= 1:
             self._extra -= 1

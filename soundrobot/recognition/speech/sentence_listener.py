@@ -101,6 +101,7 @@ class SentenceListener:
         loudness = Loudness(stream, pending_s[0] - _MARGIN_S)
         run, *later = runs_of(loudness.of_the_talker(pending_s), self._pause_s)
         self._look_again_s = run[-1] + self._pause_s
+        self._glances.ask_by(self._look_again_s)
         if later:
             return self._decode(stream, run, until_s=min(later[0][0] - 0.1, run[-1] + self._pause_s))
         if now_s - run[0] >= LONGEST_S:
