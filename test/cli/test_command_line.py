@@ -111,7 +111,7 @@ def test_bad_input_gives_one_message_that_names_the_cause(tmp_path, arguments, c
         ("go-to", 4, "Success", 75, 100),
         ("in-a-row", 1, "Success", 80, 100),
         ("graph", 1, "Success", 100, 100),
-        ("bearings", 4, "Sphere at 20 dB, mean error", 0.01, 5),
+        ("bearings", 4, "Head model at 20 dB, mean error", 0.01, 5),
         ("all-round", 2, "Standing talker, soundrobot, mean error", 0.01, 6),
         ("front-back", 4, "Front-back errors, after", 0, 0),
         ("two-talkers", 2, "Both within", 50, 100),

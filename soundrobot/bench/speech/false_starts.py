@@ -54,13 +54,11 @@ def measure(run: Run) -> Iterator[Figure]:
 
 
 def recordings(run: Run) -> dict[Path, str]:
-    """Each with its transcript, if it has one."""
+    """Each with its transcript, if it has one. The two large corpora only add hours, so they may be absent."""
     data = run.data
-    texts = {
-        each.path: each.text
-        for corpus in (speech_corpora.speechocean, speech_corpora.common_voice)
-        for each in corpus(data, run.part)
-    }
+    optional = {"speechocean762": speech_corpora.speechocean, "common_voice": speech_corpora.common_voice}
+    present = [corpus for folder, corpus in optional.items() if (data / folder).exists()]
+    texts = {each.path: each.text for corpus in present for each in corpus(data, run.part)}
     texts |= dict.fromkeys(everyday_sounds(data, run.part), "")
     if run.part == "tuning":
         return texts | dict.fromkeys(speech_corpora.more_readers(data, "tuning"), "")

@@ -29,6 +29,9 @@ _STUCK_S = 1.2
 _BACKING_S = 1.5
 _BACKING = Velocity(-0.12)
 _MOST_TIMES_STUCK = 3
+_TURNED_RAD = 0.3
+_TURN_STUCK_S = 2.0
+_TURNING_BACK_RAD_S = 0.9
 
 
 class FinderPursuit:
@@ -45,6 +48,8 @@ class FinderPursuit:
         self._waypoint: tuple[complex, float] | None = None  # With when to give up on it
         self._moved_from = _place_of(start.pose), math.inf  # With when
         self._backing_until_s: float | None = None
+        self._turned_from = start.pose, math.inf  # With when
+        self._turning_back: Velocity | None = None
         self._times_stuck = 0
         self._steps_arrived = 0
         self._look_round_from(start.pose)
@@ -52,6 +57,8 @@ class FinderPursuit:
     def velocity(self, pose: Pose) -> Velocity:
         if self._backing_until_s is not None:
             return _BACKING
+        if self._turning_back:
+            return self._turning_back
         wanted = self._controller.velocity(pose)
         # The obstacle stop cannot see a low target.
         if self._lead and self._lead.seen_from(self._camera(pose))[1] < _NEAREST_M:
@@ -72,7 +79,8 @@ class FinderPursuit:
             self._follow(glimpses, camera, senses)
         if ending := self._get_unstuck(senses, obstacles) or self._keep_searching(senses, obstacles):
             return ending
-        if self._backing_until_s is None:
+        self._turn_back_if_stuck(senses)
+        if self._backing_until_s is None and self._turning_back is None:
             self._controller.step(senses.pose, self._aim(camera), from_camera)
         self._steps_arrived = self._steps_arrived + 1 if self._has_arrived(senses.pose) else 0
         return Ending("done") if self._steps_arrived >= SURE_STEPS else None
@@ -99,6 +107,27 @@ class FinderPursuit:
             self._times_stuck += bool(self._lead)
         blocked = self._times_stuck > _MOST_TIMES_STUCK
         return Ending("failed", f"something is in the way to the {self._target}") if blocked else None
+
+    def _turn_back_if_stuck(self, senses: Senses) -> None:
+        """The controller always looks round the same way, though the tail may have room only for the other."""
+        pose = senses.pose
+        looking = not (self._lead or self._waypoint)
+        if self._turning_back and not looking:
+            self._turning_back = None
+            self._controller = Controller(self._model, self._body, pose)
+        before, since_s = self._turned_from
+        turned = abs(pose.yaw_rad - before.yaw_rad) > _TURNED_RAD
+        wanted = self.velocity(pose)
+        on_the_spot = looking and abs(wanted.forward_m_s) < _SLOW_M_S
+        # The obstacle stop rolls the robot to make room for a turn, which between two things only wedges it.
+        rolled = abs(_place_of(pose) - _place_of(before)) > _MOVED_M
+        if not on_the_spot or since_s > senses.now_s or turned or (rolled and self._turning_back):
+            self._turned_from = pose, senses.now_s
+        elif rolled or senses.now_s - since_s > _TURN_STUCK_S:
+            turn_rad_s = -math.copysign(_TURNING_BACK_RAD_S, wanted.turn_rad_s)
+            self._turning_back = Velocity(0.0, turn_rad_s)
+            self._turned_from = pose, senses.now_s
+            self._turn_began_rad = pose.yaw_rad
 
     def _follow(self, glimpses: list[Glimpse], camera: Pose, senses: Senses) -> None:
         passed_over = [lead for lead, until_s in self._passed_over if senses.now_s < until_s]
