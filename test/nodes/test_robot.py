@@ -320,8 +320,9 @@ def test_the_first_publish_arrives_keeps_the_text_and_stays_in_the_namespace(rig
     probe.create_subscription(String, "/Hall/lights", outside.append, 10)
     executor = rclpy.executors.SingleThreadedExecutor(context=probe.context)
     executor.add_node(probe)
+    rig.until(lambda: "policy" in probe.get_node_names())  # A subscriber that has not joined yet is owed nothing.
     assert outcome_of(rig, "publish /Hall/lights Turn  ON, café") == ("done", "")
-    executor.spin_once(timeout_sec=10)
+    rig.until(lambda: executor.spin_once(timeout_sec=0.1) or inside)
     assert ([each.data for each in inside], outside) == (["Turn  ON, café"], [])
 
 

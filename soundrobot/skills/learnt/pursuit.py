@@ -22,6 +22,7 @@ _TRAVEL_S = 14.0
 _AT_WAYPOINT_M = 0.2
 _ARRIVED_M = (0.18, 0.33)
 _NEAREST_M = 0.24
+_NEAR_ON_A_DETOUR_M = 0.36
 _FACING_RAD = 0.12
 _SLOW_M_S = 0.05
 _MOVED_M = 0.04
@@ -156,7 +157,9 @@ class FinderPursuit:
         if self._waypoint:
             waypoint, until_s = self._waypoint
             strays = not self._lead and self._search.is_leaving(pose) and self.velocity(pose).forward_m_s > _SLOW_M_S
-            if abs(waypoint - _place_of(pose)) < _AT_WAYPOINT_M or senses.now_s > until_s or strays:
+            # The way round may pass the target itself, and the robot would wait against it.
+            near = self._lead and self._lead.seen_from(self._camera(pose))[1] < _NEAR_ON_A_DETOUR_M
+            if abs(waypoint - _place_of(pose)) < _AT_WAYPOINT_M or senses.now_s > until_s or strays or near:
                 self._look_round_from(pose)
         elif not self._lead and abs(pose.yaw_rad - self._turn_began_rad) > WHOLE_TURN_RAD:
             if (viewpoint := self._search.next_viewpoint(_place_of(pose), obstacles)) is None:
