@@ -320,7 +320,10 @@ def test_the_first_publish_arrives_keeps_the_text_and_stays_in_the_namespace(rig
     probe.create_subscription(String, "/Hall/lights", outside.append, 10)
     executor = rclpy.executors.SingleThreadedExecutor(context=probe.context)
     executor.add_node(probe)
-    rig.until(lambda: "policy" in probe.get_node_names())  # A subscriber that has not joined yet is owed nothing.
+    # An answer shows that `policy` knows of the probe. A subscriber that has not joined yet is owed nothing.
+    client = probe.create_client(ListParameters, "policy/list_parameters")
+    assert client.wait_for_service(20)
+    executor.spin_until_future_complete(client.call_async(ListParameters.Request()), timeout_sec=10)
     assert outcome_of(rig, "publish /Hall/lights Turn  ON, café") == ("done", "")
     rig.until(lambda: executor.spin_once(timeout_sec=0.1) or inside)
     assert ([each.data for each in inside], outside) == (["Turn  ON, café"], [])
