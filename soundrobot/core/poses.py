@@ -37,6 +37,10 @@ class Pose:
         return Pose(cos * x_m + sin * y_m, cos * y_m - sin * x_m, wrap(other.yaw_rad - self.yaw_rad))
 
     @property
+    def place(self) -> complex:
+        return complex(self.x_m, self.y_m)
+
+    @property
     def range_m(self) -> float:
         return math.hypot(self.x_m, self.y_m)
 
@@ -46,9 +50,9 @@ class Pose:
 
     def to_world(self, points: Array) -> Array:
         """Points are complex: x + iy."""
-        moved: Array = points * np.exp(1j * self.yaw_rad) + complex(self.x_m, self.y_m)
+        moved: Array = points * np.exp(1j * self.yaw_rad) + self.place
         return moved
 
     def from_world(self, points: Array) -> Array:
-        moved: Array = (points - complex(self.x_m, self.y_m)) * np.exp(-1j * self.yaw_rad)
+        moved: Array = (points - self.place) * np.exp(-1j * self.yaw_rad)
         return moved

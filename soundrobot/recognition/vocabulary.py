@@ -1,5 +1,6 @@
 """Finds a vocabulary by its name or file, with all that was taught for it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -55,9 +56,7 @@ def taught_vocabulary(taught: Taught, source: Path | str) -> Vocabulary:
 
 def recording_files(sound: KnownSound, vocabulary: Path) -> list[Path]:
     """Those that are on this machine."""
-    files: list[Path] = []
-    for path in filter(Path.exists, recording_places(sound, vocabulary)):
-        files += audio_files_in(path) if path.is_dir() else [path]
+    files = _files_at(recording_places(sound, vocabulary), audio_files_in)
     if len(files) > MAX_RECORDINGS:
         raise SoundrobotError(f"'{sound.label}' has {len(files)} recordings. The limit is {MAX_RECORDINGS}.")
     return list(dict.fromkeys(files))
@@ -69,9 +68,7 @@ def recording_places(sound: KnownSound, vocabulary: Path) -> list[Path]:
 
 def photo_files(known: KnownObject, vocabulary: Path) -> list[Path]:
     """Those that are on this machine."""
-    files: list[Path] = []
-    for path in filter(Path.exists, photo_places(known, vocabulary)):
-        files += photos_in(path) if path.is_dir() else [path]
+    files = _files_at(photo_places(known, vocabulary), photos_in)
     if len(files) > MAX_PHOTOS:
         raise SoundrobotError(f"{', '.join(known.photos)} holds {len(files)} photographs. The limit is {MAX_PHOTOS}.")
     return list(dict.fromkeys(files))
@@ -79,6 +76,18 @@ def photo_files(known: KnownObject, vocabulary: Path) -> list[Path]:
 
 def photo_places(known: KnownObject, vocabulary: Path) -> list[Path]:
     return _places(known.photos, vocabulary)
+
+
+def folder_among(places: list[Path]) -> Path | None:
+    """The first that is a folder, or would be one once it is made."""
+    return next((place for place in places if place.is_dir() or not place.suffix), None)
+
+
+def _files_at(places: list[Path], files_in: Callable[[Path], list[Path]]) -> list[Path]:
+    files: list[Path] = []
+    for path in filter(Path.exists, places):
+        files += files_in(path) if path.is_dir() else [path]
+    return files
 
 
 def _places(names: tuple[str, ...], vocabulary: Path) -> list[Path]:

@@ -38,7 +38,7 @@ class Wayfinder:
         self._corner = complex(min(start.x_m, goal.x_m) - _AROUND_M, min(start.y_m, goal.y_m) - _AROUND_M)
         far = complex(max(start.x_m, goal.x_m) + _AROUND_M, max(start.y_m, goal.y_m) + _AROUND_M)
         self._seen = np.zeros(self._cell(far), bool)
-        self._waypoint = _point(start)
+        self._waypoint = start.place
         self._planned_s = -math.inf
         self._moved: tuple[Pose, float] | None = None
         self._arrived = False
@@ -56,8 +56,8 @@ class Wayfinder:
         if senses.now_s - self._planned_s >= _PLAN_EVERY_S:
             self._planned_s = senses.now_s
             self._look(senses)
-            self._waypoint = self._plan(_point(pose))
-        off_rad = wrap(cmath.phase(self._waypoint - _point(pose)) - pose.yaw_rad)
+            self._waypoint = self._plan(pose.place)
+        off_rad = wrap(cmath.phase(self._waypoint - pose.place) - pose.yaw_rad)
         speed_m_s = min(self._body.max_speed_m_s, _FASTEST_M_S, 0.05 + to_go_m)
         return Velocity(speed_m_s * max(0.0, 1 - 1.5 * abs(off_rad)), clamp(2.5 * off_rad, 1.2))
 
@@ -76,7 +76,7 @@ class Wayfinder:
             near = _grown(near, diagonally=step % 2 == 1)
         cell = self._cell(here)
         wave = np.zeros_like(near)
-        wave[self._cell(_point(self._goal))] = True
+        wave[self._cell(self._goal.place)] = True
         if (wave & near).any() or not self._holds(cell):
             raise SoundrobotError("something is in the way at that place")
         # It may already be nearer to something than it would choose to be.
@@ -92,8 +92,8 @@ class Wayfinder:
             wave |= front
         for _ in range(_LOOK_AHEAD_CELLS):
             around = filter(self._holds, [cell, *((cell[0] + x, cell[1] + y) for x, y in _STEPS)])
-            cell = min(around, key=lambda each: (steps[each], abs(self._middle(each) - _point(self._goal))))
-        return _point(self._goal) if steps[cell] == 0 else self._middle(cell)
+            cell = min(around, key=lambda each: (steps[each], abs(self._middle(each) - self._goal.place)))
+        return self._goal.place if steps[cell] == 0 else self._middle(cell)
 
     def _cell(self, point: complex) -> tuple[int, int]:
         offset = (point - self._corner) / _CELL_M
@@ -104,10 +104,6 @@ class Wayfinder:
 
     def _holds(self, cell: tuple[int, int]) -> bool:
         return bool(0 <= cell[0] < self._seen.shape[0] and 0 <= cell[1] < self._seen.shape[1])
-
-
-def _point(pose: Pose) -> complex:
-    return complex(pose.x_m, pose.y_m)
 
 
 def _grown(cells: Array, diagonally: bool) -> Array:

@@ -12,7 +12,7 @@ from soundrobot.core.outputs import write_whole
 from soundrobot.graph.layout import NodeSpec, real_environment, valid_namespace
 from soundrobot.graph.processes.checks import require_ros
 from soundrobot.recognition.known_sounds import parse_vocabulary, plain
-from soundrobot.recognition.vocabulary import photo_places, read_written
+from soundrobot.recognition.vocabulary import folder_among, photo_places, read_written
 
 MARK = "photograph "  # ROS may print lines of its own.
 
@@ -38,7 +38,7 @@ def _folder_of(vocabulary: str, name: str) -> Path:
     values, source = read_written(vocabulary)
     known = parse_vocabulary(values, source).objects.get(plain(name))
     places = photo_places(known, Path(source)) if known else []
-    folder = next((place for place in places if place.is_dir() or not place.suffix), None)
+    folder = folder_among(places)
     if folder is None:
         raise SoundrobotError(
             f"{source} names no folder for the photographs of '{name}'. "

@@ -16,7 +16,7 @@ from soundrobot.core.errors import SoundrobotError
 from soundrobot.core.outputs import write_whole
 from soundrobot.core.types import SAMPLE_RATE, Array
 from soundrobot.recognition.known_sounds import parse_vocabulary
-from soundrobot.recognition.vocabulary import read_written, recording_places
+from soundrobot.recognition.vocabulary import folder_among, read_written, recording_places
 from soundrobot.runtime.settings import StackSettings
 from soundrobot.teaching.recordings import check_recording
 
@@ -47,7 +47,7 @@ def _folder_of(vocabulary: str, label: str) -> Path:
     sounds = parse_vocabulary(values, source)
     sound = next((each for each in sounds if each.label.lower() == label.lower()), None)
     places = recording_places(sound, Path(source)) if sound else []
-    folder = next((place for place in places if place.is_dir() or not place.suffix), None)
+    folder = folder_among(places)
     if folder is None:
         raise SoundrobotError(
             f"{source} names no folder for the recordings of '{label}'. Under `sounds:`, write "

@@ -43,11 +43,11 @@ class FinderPursuit:
         self._finder = start.toolkit.finders[target]
         self._model = start.toolkit.finder_model
         self._show = start.toolkit.show
-        self._search = Search(_place_of(start.pose), start.toolkit.search_radius_m)
+        self._search = Search(start.pose.place, start.toolkit.search_radius_m)
         self._lead: Lead | None = None
         self._passed_over: list[tuple[Lead, float]] = []  # With until when
         self._waypoint: tuple[complex, float] | None = None  # With when to give up on it
-        self._moved_from = _place_of(start.pose), math.inf  # With when
+        self._moved_from = start.pose.place, math.inf  # With when
         self._backing_until_s: float | None = None
         self._turned_from = start.pose, math.inf  # With when
         self._turning_back: Velocity | None = None
@@ -95,7 +95,7 @@ class FinderPursuit:
 
     def _get_unstuck(self, senses: Senses, obstacles: Array) -> Ending | None:
         """The controller steers round what is ahead, but knows nothing of what the obstacle stop finds at its side."""
-        here = _place_of(senses.pose)
+        here = senses.pose.place
         if self._backing_until_s is not None and senses.now_s > self._backing_until_s:
             self._backing_until_s = None
             self._look_round_from(senses.pose)
@@ -121,7 +121,7 @@ class FinderPursuit:
         wanted = self.velocity(pose)
         on_the_spot = looking and abs(wanted.forward_m_s) < _SLOW_M_S
         # The obstacle stop rolls the robot to make room for a turn, which between two things only wedges it.
-        rolled = abs(_place_of(pose) - _place_of(before)) > _MOVED_M
+        rolled = abs(pose.place - before.place) > _MOVED_M
         if not on_the_spot or since_s > senses.now_s or turned or (rolled and self._turning_back):
             self._turned_from = pose, senses.now_s
         elif rolled or senses.now_s - since_s > _TURN_STUCK_S:
@@ -159,10 +159,10 @@ class FinderPursuit:
             strays = not self._lead and self._search.is_leaving(pose) and self.velocity(pose).forward_m_s > _SLOW_M_S
             # The way round may pass the target itself, and the robot would wait against it.
             near = self._lead and self._lead.seen_from(self._camera(pose))[1] < _NEAR_ON_A_DETOUR_M
-            if abs(waypoint - _place_of(pose)) < _AT_WAYPOINT_M or senses.now_s > until_s or strays or near:
+            if abs(waypoint - pose.place) < _AT_WAYPOINT_M or senses.now_s > until_s or strays or near:
                 self._look_round_from(pose)
         elif not self._lead and abs(pose.yaw_rad - self._turn_began_rad) > WHOLE_TURN_RAD:
-            if (viewpoint := self._search.next_viewpoint(_place_of(pose), obstacles)) is None:
+            if (viewpoint := self._search.next_viewpoint(pose.place, obstacles)) is None:
                 return Ending("not_found", self._where_it_looked())
             self._waypoint = viewpoint, senses.now_s + _TRAVEL_S
         return None
@@ -191,7 +191,3 @@ class FinderPursuit:
         places = f" from {len(self._search.visited)} places" * (len(self._search.visited) > 1)
         refuted = any(until_s == math.inf for _, until_s in self._passed_over)
         return f"looked all round{places} and saw no {self._target}" + "; what looked like it was not" * refuted
-
-
-def _place_of(pose: Pose) -> complex:
-    return complex(pose.x_m, pose.y_m)
